@@ -1,0 +1,3 @@
+# SG_SQ: the short name, and what differs in libslurm between releases.
+AC_DEFUN([SG_SQ], [
+])

@@ -1,0 +1,97 @@
+# shellcheck shell=bash
+# What every script needs: where things are, progress lines, root and packages.
+
+top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${SLURM_GUARD_CACHE:-/var/cache/slurm-guard}
+export top cache
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+die() {
+	printf '%s: %s\n' "${0##*/}" "$*" >&2
+	exit 1
+}
+
+# become_root ARG...: runs this script again through sudo.
+become_root() {
+	((EUID == 0)) || exec sudo SLURM_GUARD_CACHE="$cache" "$0" "$@"
+}
+
+# need PACKAGE...: installs those that are missing.
+need() {
+	local package missing=() sudo=()
+	for package; do
+		[[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+			missing+=("$package")
+	done
+	((${#missing[@]})) || return 0
+	((EUID == 0)) || sudo=(sudo)
+	say "Installing ${missing[*]}"
+	"${sudo[@]}" apt-get -qq update
+	"${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+		apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# debian_suite RELEASE: the Debian suite that ships this Slurm release.
+debian_suite() {
+	case $1 in
+	22.05) echo bookworm ;;
+	24.11) echo trixie ;;
+	26.05) echo forky ;;
+	*) die "no test cluster for Slurm '$1'; choose 22.05, 24.11 or 26.05" ;;
+	esac
+}
+
+# wait_for SECONDS COMMAND...: repeats COMMAND until it succeeds or time is up.
+wait_for() {
+	local deadline=$((SECONDS + $1))
+	shift
+	until "$@"; do
+		((SECONDS <= deadline)) || return 1
+		sleep 0.1
+	done
+}
+
+# bootstrap: makes ./configure, or refreshes it, as the owner of the checkout.
+bootstrap() {
+	need autoconf automake libtool pkgconf make
+	local newer owner=()
+	((EUID != 0)) || owner=(setpriv --reuid "$(stat -c %u "$top")" --regid "$(stat -c %g "$top")"
+		--clear-groups)
+	if [[ -e $top/Makefile.in ]]; then
+		newer=$(find "$top" -name _build -prune -o -newer "$top/Makefile.in" \
+			\( -name '*.am' -o -name 'sg_*.m4' -o -name configure.ac \) -print -quit)
+		[[ $newer ]] || return 0
+	fi
+	say "Generating configure"
+	(cd "$top" && quietly "${owner[@]}" autoreconf -fi)
+}
+
+# quietly COMMAND...: shows the output only if COMMAND fails.
+quietly() {
+	local output
+	output=$("$@" 2>&1) && return
+	printf '%s\n' "$output" >&2
+	return 1
+}
+
+# build NAME [CONFIGURE-OPTION]...: builds on this machine in _build/NAME.
+build() {
+	local dir=$top/_build/$1
+	shift
+	bootstrap
+	"$top/scripts/slurm-source" "$top/_build/slurm-source"
+	mkdir -p "$dir"
+	[[ -e $dir/Makefile ]] || (cd "$dir" && quietly "$top/configure" --prefix=/usr --sysconfdir=/etc \
+		--with-slurm-source="$top/_build/slurm-source" "$@")
+	make -s -C "$dir" -j"$(nproc)" V=0 >/dev/null
+}
+
+# override LINE... <FILE: prints FILE with the LINEs in place of its lines that start with the same
+# keys. "Key=" alone only removes.
+override() {
+	local line keys=
+	for line; do keys+="|${line%%=*}"; done
+	grep -viE "^(-$keys)=" || true
+	for line; do [[ $line == *= ]] || printf '%s\n' "$line"; done
+}

@@ -1,0 +1,58 @@
+#include <err.h>
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/text.h"
+#include "tools/sguard/commands.h"
+
+static const struct command {
+	const char *name;
+	int (*run)(int argc, char **argv);
+	const char *summary;
+} commands[] = {
+	{ NULL, NULL, NULL },
+};
+
+static void usage(FILE *out)
+{
+	fputs("Usage: sguard COMMAND [OPTION]...\n\n", out);
+	for (const struct command *command = commands; command->name; command++)
+		fprintf(out, "  %-8s %s\n", command->name, command->summary);
+	fputs("\n'sguard COMMAND --help' lists a command's options; see also sguard(8).\n", out);
+}
+
+static int dispatch(int argc, char **argv)
+{
+	for (const struct command *command = commands; command->name; command++)
+		if (strcmp(argv[0], command->name) == 0)
+			return command->run(argc, argv);
+
+	if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0) {
+		usage(stdout);
+		return SGUARD_OK;
+	}
+	if (strcmp(argv[0], "--version") == 0 || strcmp(argv[0], "-V") == 0) {
+		puts("sguard (" PACKAGE_NAME ") " PACKAGE_VERSION);
+		return SGUARD_OK;
+	}
+	warnx("unknown command '%s'; 'sguard --help' lists them", text_sanitize(argv[0]));
+	return SGUARD_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+	/* Only the character set: numbers and dates are the same in every locale. */
+	setlocale(LC_CTYPE, "");
+	if (argc < 2) {
+		usage(stderr);
+		return SGUARD_FAILED;
+	}
+	int status = dispatch(argc - 1, argv + 1);
+
+	if (fflush(stdout) != 0 || ferror(stdout)) {
+		warn("cannot write the output");
+		return SGUARD_FAILED;
+	}
+	return status;
+}
