@@ -1,0 +1,139 @@
+/* The time limit of a job that states none. */
+#include "job_submit_backfill/arith.h"
+#include "job_submit_backfill/place.h"
+
+/* What the listed partitions, taken together, would give the job. */
+struct offer {
+	uint64_t longest; /* zero if one of them has no default */
+	uint64_t cap;     /* the most that every one of them allows */
+	uint64_t ceiling; /* MaxInteractiveTime, which holds wherever the job runs */
+	bool by_policy;   /* Slurm would not come to the same by itself */
+	bool covered;     /* the policy has a default, even if Slurm's takes precedence */
+	bool strict;      /* one partition that does not fit gets the job rejected */
+	bool hands_off;
+};
+
+static uint64_t partition_default(const struct place *place, bool *by_policy)
+{
+	const struct settings *settings = place->settings;
+
+	if (!settings->own.default_time && place->partition->default_time)
+		return place->partition->default_time;
+	if (!settings->default_time)
+		return place->partition->default_time;
+	*by_policy = true;
+	return settings->default_time;
+}
+
+/* How long the job can surely run within its budgets of TRES minutes. */
+static uint64_t affordable(const struct place *place)
+{
+	const struct limits *limits = &place->limits;
+	uint64_t minutes = MINUTES_UNLIMITED;
+
+	if (limits->cpu_minutes)
+		minutes = divide_down(limits->cpu_minutes, place->shape.cpus.max);
+	if (limits->node_minutes)
+		minutes = least(minutes, divide_down(limits->node_minutes, place->shape.nodes.max));
+	return minutes;
+}
+
+static struct offer offer_of(const struct place *places, size_t count)
+{
+	struct offer offer = { .cap = MINUTES_UNLIMITED,
+		               .strict = places->cluster->every_partition_must_fit };
+	uint64_t budget = MINUTES_UNLIMITED;
+	bool gap = false;
+
+	for (const struct place *place = places; place < places + count; place++) {
+		uint64_t wanted = partition_default(place, &offer.by_policy);
+		uint64_t ceiling = place->settings->max_interactive_time;
+
+		if (place->request->interactive && ceiling && !place->exempt)
+			offer.ceiling = capped(ceiling, offer.ceiling);
+		gap |= !wanted || place->exempt;
+		offer.longest = most(offer.longest, least(wanted, place_max_time(place)));
+		offer.cap = least(offer.cap, place_max_time(place));
+		offer.covered |= place->settings->default_time != 0;
+		offer.strict |= place->limits.denies;
+		offer.hands_off |= place->partition->bans_untimed;
+		budget = least(budget, affordable(place));
+	}
+	if (gap)
+		offer.longest = 0;
+	if (offer.ceiling && (!offer.longest || offer.longest > offer.ceiling)) {
+		offer.longest = offer.ceiling;
+		offer.by_policy = offer.covered = true;
+	}
+
+	/* Slurm knows the job's exact size and fits an unset limit to the budget itself. */
+	offer.hands_off |= offer.longest > budget && !offer.ceiling;
+	offer.longest = least(offer.longest, budget);
+	offer.cap = least(offer.cap, capped(budget, offer.ceiling));
+	return offer;
+}
+
+/* The longest default, unless that rules out a partition which the job might depend on. */
+static uint64_t limit_for_list(const struct place *places, size_t count, const struct offer *offer)
+{
+	uint64_t time = least(offer->longest, offer->cap);
+	bool ignored;
+
+	for (size_t i = 0; i < count && time < offer->longest && !offer->strict; i++) {
+		uint64_t wanted = least(offer->longest, place_max_time(&places[i]));
+
+		wanted = capped(wanted, partition_default(&places[i], &ignored));
+		if (wanted > time && place_fits(&places[i], narrow(wanted)))
+			time = wanted;
+	}
+	return time;
+}
+
+/* Slurm cancels a job once its limit no longer fits before the deadline: leave it time to start. */
+static uint64_t before_deadline(const struct request *request)
+{
+	if (!request->deadline)
+		return MINUTES_UNLIMITED;
+	if (request->time_min)
+		return request->deadline;
+	return most(request->deadline - divide_up(request->deadline, 10), 1);
+}
+
+/* All components that state no time share one: the longest stated, else the longest default. */
+static uint64_t limit_for_het(struct het *het, const struct request *request,
+                              const struct offer *offer, uint64_t time)
+{
+	het->by_policy |= offer->covered;
+	if (request->time) {
+		het->stated = narrow(most(het->stated, request->time));
+	} else if (!offer->hands_off) {
+		het->wanted = narrow(most(het->wanted, most(time, request->time_min)));
+		het->cap = narrow(
+			capped(least(most(time, offer->cap), before_deadline(request)), het->cap));
+	}
+	return het->by_policy ? least(stated_or(het->stated, het->wanted), het->cap) : 0;
+}
+
+uint32_t default_time(const struct place *places, size_t count, struct het *het)
+{
+	const struct request *request = places->request;
+	uint64_t time = 0;
+	struct offer offer;
+
+	if (request->time && !het)
+		return 0;
+	offer = offer_of(places, count);
+	if (!request->time)
+		time = limit_for_list(places, count, &offer);
+	if (request->time_min > most(time, offer.cap))
+		offer.hands_off = true;
+	if (het) {
+		uint64_t shared = limit_for_het(het, request, &offer, time);
+
+		if (het->components++)
+			return offer.hands_off || shared == MINUTES_UNLIMITED ? 0 : narrow(shared);
+	}
+	if (!time || time == MINUTES_UNLIMITED || !offer.by_policy || offer.hands_off)
+		return 0;
+	return narrow(most(least(time, before_deadline(request)), request->time_min));
+}

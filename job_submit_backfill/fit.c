@@ -1,0 +1,179 @@
+/* Would a job surely start in a partition? A doubt is a no. */
+#include "job_submit_backfill/arith.h"
+#include "job_submit_backfill/place.h"
+
+/* The memory that the job would run with, from whichever source. */
+static struct memory memory_there(const struct place *place)
+{
+	const struct partition *partition = place->partition;
+	struct memory memory = place->request->memory;
+
+	if (!memory.unit)
+		memory = default_memory(place, 1);
+	if (!memory.unit && place->shape.gpus.min && partition->default_memory_per_gpu)
+		memory = (struct memory){ MEMORY_PER_GPU, partition->default_memory_per_gpu };
+	if (!memory.unit)
+		memory = partition->default_memory;
+	if (!memory.unit)
+		memory.unit = MEMORY_ALL;
+	return memory;
+}
+
+static uint64_t most_on_a_node(const struct place *place, struct memory memory)
+{
+	if (memory.unit == MEMORY_PER_CPU)
+		return times(memory.size, place->shape.node_cpus.max);
+	if (memory.unit == MEMORY_PER_GPU)
+		return times(memory.size, place->shape.node_gpus.max);
+	return memory.unit == MEMORY_PER_NODE ? memory.size : place->partition->hardware.max_memory;
+}
+
+/* Above MaxMemPerCPU, Slurm gives the job more CPUs than it asked for. */
+static bool memory_is_allowed(const struct place *place, struct memory memory)
+{
+	struct memory max = place->partition->max_memory;
+
+	if (max.unit == MEMORY_PER_NODE)
+		return most_on_a_node(place, memory) <= max.size;
+	if (max.unit != MEMORY_PER_CPU)
+		return true;
+	if (memory.unit == MEMORY_PER_CPU)
+		return memory.size <= max.size;
+	if (memory.unit == MEMORY_PER_GPU)
+		return place->partition->default_memory.unit == MEMORY_PER_CPU;
+	return most_on_a_node(place, memory) <= times(max.size, place->shape.node_cpus.min);
+}
+
+static bool limits_allow(const struct place *place, struct memory memory)
+{
+	const struct shape *shape = &place->shape;
+	const struct limits *limits = &place->limits;
+	uint64_t on_node[RESOURCES] = {
+		[RESOURCE_CPU] = shape->node_cpus.max,
+		[RESOURCE_MEMORY] = most_on_a_node(place, memory),
+		[RESOURCE_GPU] = shape->node_gpus.max,
+	};
+	struct range in_job[RESOURCES] = {
+		[RESOURCE_CPU] = shape->cpus,
+		[RESOURCE_MEMORY] = { shape_memory(shape, memory),
+		                      times(on_node[RESOURCE_MEMORY], shape->nodes.max) },
+		[RESOURCE_NODE] = shape->nodes,
+		[RESOURCE_GPU] = shape->gpus,
+	};
+
+	if (memory.unit == MEMORY_PER_CPU)
+		in_job[RESOURCE_MEMORY].max = times(memory.size, shape->cpus.max);
+	for (size_t i = 0; i < RESOURCES; i++)
+		if (capped(in_job[i].max, limits->per_job[i]) < in_job[i].max ||
+		    capped(on_node[i], limits->per_node[i]) < on_node[i] ||
+		    in_job[i].min < limits->at_least[i])
+			return false;
+	return true;
+}
+
+/* The GPUs of one node that the job could use, or zero if it lacks a type that the job needs. */
+static uint64_t usable_gpus(const struct request *request, const struct node_kind *kind)
+{
+	uint64_t gpus = 0;
+
+	if (!request->typed_count)
+		return gres_count_gpus(kind->gres, &(struct gres){ .kind = GRES_GPU });
+	for (size_t i = 0; i < request->typed_count; i++) {
+		const struct typed_gpus *typed = &request->typed[i];
+		uint64_t count = gres_count_gpus(kind->gres, &typed->gres);
+		bool divisible = typed->scope == GPUS_PER_JOB && request->typed_count == 1;
+
+		if (count < (divisible ? 1 : typed->gres.count))
+			return 0;
+		gpus += count;
+	}
+	return gpus;
+}
+
+struct room {
+	uint64_t tasks, gpus;
+};
+
+/* What one node of a kind can take of the job. */
+static struct room room_on(const struct place *place, const struct node_kind *kind,
+                           struct memory memory)
+{
+	const struct request *request = place->request;
+	const struct partition *partition = place->partition;
+	const struct shape *shape = &place->shape;
+	const struct room none = { 0, 0 };
+	uint64_t space = kind->memory;
+	uint64_t cpus = kind->cpus - least(kind->reserved_cpus, kind->cpus);
+	uint64_t per_gpu = stated_or(request->cpus_per_gpu, partition->default_cpus_per_gpu);
+	uint64_t grain = most(kind->grain, 1);
+	struct room room = { .gpus = shape->gpus.min ? usable_gpus(request, kind) : 0 };
+
+	cpus = capped(cpus, partition->max_cpus_per_node);
+	if (memory.unit == MEMORY_PER_CPU)
+		cpus = least(cpus, divide_down(space, memory.size));
+	if (shape->whole_nodes && cpus + kind->reserved_cpus < kind->cpus)
+		return none;
+	cpus = divide_down(cpus / grain * grain, request->whole_cores ? kind->threads : 1);
+	if (memory.unit == MEMORY_PER_GPU) {
+		if (shape->whole_nodes && times(memory.size, partition->hardware.max_gpus) > space)
+			return none;
+		room.gpus = least(room.gpus, divide_down(space, memory.size));
+	}
+	if (per_gpu)
+		room.gpus = least(room.gpus, cpus / per_gpu);
+	if (cpus < most(shape->node_cpus.min, request->cpus_per_node) ||
+	    (memory.unit == MEMORY_PER_NODE && memory.size > space) ||
+	    (shape->gpus.min && room.gpus < most(shape->node_gpus.min, 1)))
+		return none;
+
+	room.tasks = capped(divide_down(cpus, request->cpus_per_task), request->tasks_per_node);
+	if (request->gpus[GPUS_PER_TASK])
+		room.tasks = least(room.tasks, room.gpus / request->gpus[GPUS_PER_TASK]);
+	return room;
+}
+
+static bool nodes_suffice(const struct place *place, struct memory memory)
+{
+	const struct hardware *hardware = &place->partition->hardware;
+	const struct shape *shape = &place->shape;
+	uint64_t allowed = capped(shape->nodes.max, place->partition->max_nodes), nodes = 0;
+	struct room total = { 0, 0 };
+
+	for (size_t i = 0; i < hardware->kind_count; i++) {
+		struct room room = room_on(place, &hardware->kinds[i], memory);
+		uint64_t alone = least(hardware->kinds[i].count, allowed);
+		uint64_t more = least(alone, allowed - nodes);
+
+		if (!room.tasks)
+			continue;
+		if (alone >= shape->nodes.min && times(room.tasks, alone) >= shape->tasks &&
+		    times(room.gpus, alone) >= shape->gpus.min)
+			return true;
+		nodes += more;
+		total.tasks += room.tasks * more;
+		total.gpus += room.gpus * more;
+	}
+	return nodes >= shape->nodes.min && total.tasks >= shape->tasks &&
+	       total.gpus >= shape->gpus.min;
+}
+
+bool place_fits(const struct place *place, uint32_t time)
+{
+	const struct request *request = place->request;
+	const struct partition *partition = place->partition;
+	const struct cluster *cluster = place->cluster;
+	struct memory memory;
+
+	if (partition->closed || partition->stopped || request->picks_nodes || request->odd_layout)
+		return false;
+	if (most(time, request->time_min) > place_max_time(place) ||
+	    (!time && partition->bans_untimed))
+		return false;
+	if (capped(request->max_nodes, partition->max_nodes) < request->max_nodes ||
+	    most(request->min_nodes, 1) < partition->min_nodes)
+		return false;
+	memory = memory_there(place);
+	return memory_is_allowed(place, memory) && limits_allow(place, memory) &&
+	       nodes_suffice(place, memory) &&
+	       (!cluster->admits || cluster->admits(cluster->context, partition));
+}

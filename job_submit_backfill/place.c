@@ -1,0 +1,45 @@
+#include "job_submit_backfill/place.h"
+
+#include "job_submit_backfill/arith.h"
+
+void place_open(struct place *place, const struct policy *policy, const struct cluster *cluster,
+                const struct request *request, struct partition *partition)
+{
+	place->request = request;
+	place->cluster = cluster;
+	place->partition = partition;
+	place->settings = policy_settings(policy, partition->name);
+	place->limits = (struct limits){ 0 };
+	if (cluster->survey)
+		cluster->survey(cluster->context, partition);
+	if (cluster->limit)
+		cluster->limit(cluster->context, partition, &place->limits);
+	place->exempt = settings_exempt(place->settings, request->user, request->uid,
+	                                place->limits.account, place->limits.qos);
+	place->shape = shape_of(request, partition);
+}
+
+uint32_t place_max_time(const struct place *place)
+{
+	return narrow(capped(capped(MINUTES_UNLIMITED, place->partition->max_time),
+	                     place->limits.max_time));
+}
+
+enum refusal place_check(const struct place *place, const struct check *checks, size_t count,
+                         struct line *why)
+{
+	unsigned changing = place->request->changing;
+	bool anew = !changing || (changing & FIELD_PLACE);
+
+	if (place->exempt)
+		return REFUSAL_NONE;
+	for (size_t i = 0; i < count; i++)
+		if ((anew || (changing & checks[i].fields)) && checks[i].fails(place, why))
+			return checks[i].refusal;
+	return REFUSAL_NONE;
+}
+
+const char *place_time_option(const struct place *place)
+{
+	return place->request->changing ? "TimeLimit" : "--time";
+}

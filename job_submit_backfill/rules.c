@@ -1,0 +1,247 @@
+/* The story of a submission: where may it run, may it run, what does it lack, what to tell. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "job_submit_backfill/arith.h"
+#include "job_submit_backfill/place.h"
+
+struct submission {
+	const struct policy *policy;
+	const struct cluster *cluster;
+	const struct request *request;
+	struct place *places;
+	size_t count;
+};
+
+static struct partition *partition_find(const struct cluster *cluster, const char *name,
+                                        size_t length)
+{
+	size_t low = 0, high = cluster->partition_count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		const char *other = cluster->partitions[middle].name;
+		int order = strncmp(name, other, length);
+
+		if (!order && !other[length])
+			return &cluster->partitions[middle];
+		if (order > 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return NULL;
+}
+
+/* Slurm passes a job on from a closed partition to its Alternate. */
+static struct partition *partition_taking(const struct cluster *cluster,
+                                          struct partition *partition)
+{
+	for (size_t hops = 0; partition && partition->closed; hops++) {
+		if (!partition->alternate || hops == cluster->partition_count)
+			return NULL;
+		partition =
+			partition_find(cluster, partition->alternate, strlen(partition->alternate));
+	}
+	return partition;
+}
+
+static void place_add(struct submission *job, struct partition *partition)
+{
+	for (size_t i = 0; i < job->count; i++)
+		if (job->places[i].partition == partition)
+			return;
+	place_open(&job->places[job->count++], job->policy, job->cluster, job->request, partition);
+}
+
+/* False where Slurm will reject the list itself. */
+static bool places_open(struct submission *job, const char *names)
+{
+	for (size_t length; (length = name_next(&names)); names += length) {
+		struct partition *partition = partition_find(job->cluster, names, length);
+
+		if (!partition)
+			return false;
+		if (!job->request->changing)
+			partition = partition_taking(job->cluster, partition);
+		if (partition)
+			place_add(job, partition);
+	}
+	return job->count > 0;
+}
+
+static bool welcomes(const struct place *place)
+{
+	return !place_forbids(place, NULL) && place_fits(place, place->request->time);
+}
+
+/* Moves a job that names no partition to the first on the route that will start it. */
+static const char *route(struct submission *job)
+{
+	const char *names = policy_settings(job->policy, NULL)->route;
+	struct request plain;
+	struct place place;
+
+	if (!names || job->request->partitions || (job->count && job->places->exempt))
+		return NULL;
+
+	/* A job that picks its own nodes may depend on the default partition, if it can run there.
+	 */
+	plain = *job->request;
+	plain.picks_nodes = plain.odd_layout = false;
+	if ((job->request->picks_nodes || job->request->odd_layout) && job->count &&
+	    !place_forbids(job->places, NULL) && !place_cannot_run(job->places, NULL))
+		return NULL;
+
+	for (size_t length; (length = name_next(&names)); names += length) {
+		struct partition *partition = partition_find(job->cluster, names, length);
+
+		if (!partition)
+			continue;
+		place_open(&place, job->policy, job->cluster, &plain, partition);
+		if (welcomes(&place)) {
+			job->count = 0;
+			place_add(job, partition);
+			return partition->name;
+		}
+	}
+	return NULL;
+}
+
+static void suggest_partition(const struct submission *job, struct line *why)
+{
+	struct request anew = *job->request;
+	struct place place;
+
+	anew.changing = 0;
+	for (size_t i = 0; i < job->cluster->partition_count; i++) {
+		struct partition *partition = &job->cluster->partitions[i];
+
+		if (partition->hidden || capped(anew.time, partition->max_time) < anew.time)
+			continue;
+		place_open(&place, job->policy, job->cluster, &anew, partition);
+		if (welcomes(&place)) {
+			line_format(why, "; it fits as it is with %s=%s",
+			            job->request->changing ? "Partition" : "--partition",
+			            partition->name);
+			return;
+		}
+	}
+}
+
+/* A job must keep the rules of every partition that it lists, and be able to run in one. */
+static const struct place *refusing_place(const struct submission *job, struct decision *decision)
+{
+	const struct place *warning = NULL;
+
+	for (size_t i = 0; i < job->count; i++) {
+		if (!place_forbids(&job->places[i], NULL))
+			continue;
+		if (!job->places[i].settings->warn)
+			return &job->places[i];
+		warning = &job->places[i];
+	}
+	if (warning)
+		return warning;
+	for (size_t i = 0; i < job->count; i++)
+		if (job->places[i].settings->refuse_impossible == CHOICE_NO ||
+		    !place_cannot_run(&job->places[i], NULL))
+			return NULL;
+	decision->impossible = true;
+	return job->places;
+}
+
+static bool refuse(const struct submission *job, struct decision *decision)
+{
+	const struct place *place = refusing_place(job, decision);
+
+	if (!place)
+		return false;
+	decision->refusal = decision->impossible ? place_cannot_run(place, &decision->reason)
+	                                         : place_forbids(place, &decision->reason);
+	decision->warn_only = place->settings->warn;
+	decision->help = place->settings->help;
+	suggest_partition(job, &decision->reason);
+	return true;
+}
+
+static void advise(const struct submission *job, struct decision *decision)
+{
+	const struct request *request = job->request;
+	const struct place *first = job->places;
+	uint64_t time = stated_or(request->time_min, stated_or(request->time, decision->time));
+
+	for (size_t i = 0; i < job->count && job->count > 1; i++) {
+		const struct place *place = &job->places[i];
+
+		if (time > place_max_time(place) && !place->limits.lifts_max_time) {
+			line_format(&decision->advice,
+			            "the job cannot use partition %s, which allows %s; "
+			            "with %s=%s it could",
+			            place->partition->name,
+			            minutes_format(place_max_time(place)).text,
+			            place_time_option(place),
+			            minutes_format(place_max_time(place)).text);
+			return;
+		}
+	}
+	if (request->memory.unit == MEMORY_ALL && !request->changing && !first->shape.whole_nodes &&
+	    !first->partition->memory_untracked && !first->exempt)
+		line_add(&decision->advice,
+		         "--mem=0 takes all of a node's memory, so the job waits "
+		         "for an empty node; a size would start it sooner");
+}
+
+static void decide(struct submission *job, struct het *het, struct decision *decision)
+{
+	const struct request *request = job->request;
+	const char *names = request->partitions;
+
+	if (!places_open(job, names ? names : job->cluster->default_partition) && names)
+		return;
+	decision->route = route(job);
+	if (!job->count)
+		return;
+	decision->partition = job->places->partition->name;
+	decision->quiet = job->places->settings->notices == CHOICE_NO;
+	if (refuse(job, decision))
+		return;
+
+	for (size_t i = 0; i < job->count; i++)
+		decision->warn_only |= job->places[i].settings->warn;
+	if (!request->changing || (request->changing & FIELD_PLACE)) {
+		decision->time = default_time(job->places, job->count, het);
+		decision->memory = default_memory(job->places, job->count);
+		decision->time_is_shared = decision->time && het && het->components > 1;
+	}
+	advise(job, decision);
+}
+
+/* Room for the partitions in a list. */
+static size_t places_needed(const struct cluster *cluster, const char *names)
+{
+	size_t count = 1;
+
+	while (names && count < cluster->partition_count && (names = strchr(names, ','))) {
+		names++;
+		count++;
+	}
+	return count;
+}
+
+void rules_decide(const struct policy *policy, const struct cluster *cluster,
+                  const struct request *request, struct het *het, struct decision *decision)
+{
+	size_t room = places_needed(cluster, request->partitions);
+	struct place one;
+	struct submission job = { policy, cluster, request, &one, 0 };
+
+	memset(decision, 0, offsetof(struct decision, reason));
+	line_clear(&decision->reason);
+	line_clear(&decision->advice);
+	if (room > 1 && !(job.places = reallocarray(NULL, room, sizeof(one))))
+		return;
+	decide(&job, het, decision);
+	if (room > 1)
+		free(job.places);
+}
