@@ -1,0 +1,64 @@
+#include "pam/fence.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <syslog.h>
+#include <unistd.h>
+
+#include <security/pam_ext.h>
+
+#include "pam/child.h"
+
+struct fence_links fence_links(const char *run_dir, uid_t uid)
+{
+	struct fence_links links;
+
+	snprintf(links.invocation, PATH_MAX, "%s/systemd/units/invocation:user@%u.service", run_dir,
+	         uid);
+	snprintf(links.fenced, PATH_MAX, "%s/slurm-guard/fenced-%u", run_dir, uid);
+	return links;
+}
+
+bool fence_holds(const char *run_dir, uid_t uid)
+{
+	struct fence_links links = fence_links(run_dir, uid);
+	char running[64] = "", fenced[64] = "";
+
+	if (readlink(links.invocation, running, sizeof(running) - 1) < 0)
+		return errno == ENOENT;
+	return readlink(links.fenced, fenced, sizeof(fenced) - 1) > 0 &&
+	       strcmp(running, fenced) == 0;
+}
+
+/* sd-bus stays out of sshd: it would be loaded at every login, for a call that few of them make. */
+static void restart_manager(const void *context)
+{
+	const struct login *login = context;
+	char uid[16], milliseconds[16];
+
+	snprintf(uid, sizeof(uid), "%u", login->user->pw_uid);
+	snprintf(milliseconds, sizeof(milliseconds), "%d", deadline_left(login->deadline));
+	execle(USER_MANAGER_PATH, "user-manager", "restart", uid, milliseconds,
+	       login->settings.run_dir, (char *)NULL, (char *[]){ NULL });
+	dprintf(STDOUT_FILENO, "cannot run %s: %m", USER_MANAGER_PATH);
+}
+
+bool fence_enforce(const struct login *login, struct error *err)
+{
+	const struct passwd *user = login->user;
+	char trouble[256];
+
+	if (login->settings.stock_user_manager ||
+	    fence_holds(login->settings.run_dir, user->pw_uid))
+		return true;
+	child_finish(child_start(restart_manager, login), trouble, sizeof(trouble),
+	             login->deadline);
+	if (!fence_holds(login->settings.run_dir, user->pw_uid))
+		return fail(err, "user@%u.service would let the login out of its job (%s)",
+		            user->pw_uid,
+		            *trouble ? trouble : "its restart is taking long; try again");
+	pam_syslog(login->pamh, LOG_NOTICE,
+	           "restarted user@%u.service behind the fence, ending what it ran outside any job",
+	           user->pw_uid);
+	return true;
+}
