@@ -1,5 +1,7 @@
 #include "pam/exempt.h"
 
+#include <grp.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -7,7 +9,6 @@
 #include <unistd.h>
 
 #include <security/pam_ext.h>
-#include <security/pam_modutil.h>
 
 #include "common/file.h"
 #include "common/kv.h"
@@ -30,22 +31,29 @@ bool exempt_read_settings(struct login *login, const char *path, struct error *e
 	return is_trusted(path, err) && login_settings_read(&login->settings, path, err);
 }
 
-static bool in_groups(const struct login *login, const char *groups)
+/* Not pam_modutil_user_in_group: outside a module, as in the fence, it spins for minutes. */
+static bool in_groups(const struct passwd *user, const char *groups)
 {
-	char name[256];
+	struct {
+		gid_t ids[NGROUPS_MAX];
+		char members[16 << 20]; /* only the pages that a group fills cost anything */
+	} *room = malloc(sizeof(*room));
+	char *names = strdup(groups), *rest = names;
+	int count = NGROUPS_MAX;
+	bool found = false;
 
-	while (groups && *groups) {
-		size_t length = strcspn(groups, ",");
+	if (!room || getgrouplist(user->pw_name, user->pw_gid, room->ids, &count) < 0)
+		rest = NULL;
+	while (rest && !found) {
+		struct group entry, *group = NULL;
 
-		if (length < sizeof(name)) {
-			*(char *)mempcpy(name, groups, length) = '\0';
-			if (pam_modutil_user_in_group_nam_nam(login->pamh, login->user->pw_name,
-			                                      name))
-				return true;
-		}
-		groups += length + (groups[length] == ',');
+		getgrnam_r(strsep(&rest, ","), &entry, room->members, sizeof(room->members), &group);
+		for (int i = 0; group && i < count; i++)
+			found |= room->ids[i] == group->gr_gid;
 	}
-	return false;
+	free(names);
+	free(room);
+	return found;
 }
 
 static bool in_file(const struct login *login, const char *path)
@@ -80,5 +88,7 @@ const char *exempt_by(const struct login *login)
 		return "ExemptUsers";
 	if (settings->exempt_file && in_file(login, settings->exempt_file))
 		return "ExemptFile";
-	return in_groups(login, settings->exempt_groups) ? "ExemptGroups" : NULL;
+	if (settings->exempt_groups && in_groups(login->user, settings->exempt_groups))
+		return "ExemptGroups";
+	return NULL;
 }

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include <security/pam_appl.h>
-#include <security/pam_modutil.h>
 #include <systemd/sd-bus.h>
 #include <systemd/sd-daemon.h>
 
@@ -45,7 +44,7 @@ static bool is_confined(uid_t uid)
 
 	/* Broken settings exempt nobody but root, here as in the module. */
 	if (confined && exempt_read_settings(&login, LOGIN_SETTINGS_PATH, &problem)) {
-		login.user = pam_modutil_getpwuid(login.pamh, uid);
+		login.user = getpwuid(uid);
 		confined = !login.settings.log_only && !login.settings.stock_user_manager &&
 		           !(login.user && exempt_by(&login));
 	}
