@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pam/job.h"
-#include "pam/membership.h"
+#include "common/membership.h"
 
 struct job_cgroup {
 	const struct login_settings *settings;

@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "pam/deadline.h"
+#include "common/deadline.h"
 
 struct child {
 	pid_t pid; /* 0 if none was started */

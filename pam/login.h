@@ -6,7 +6,7 @@
 #include <security/pam_modules.h>
 
 #include "common/login_settings.h"
-#include "pam/deadline.h"
+#include "common/deadline.h"
 
 struct login {
 	pam_handle_t *pamh;

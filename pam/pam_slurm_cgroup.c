@@ -11,7 +11,7 @@
 #include <security/pam_modutil.h>
 
 #include "pam/enter.h"
-#include "pam/exempt.h"
+#include "common/exempt.h"
 #include "pam/fence.h"
 #include "pam/hints.h"
 #include "pam/survey.h"
@@ -89,8 +89,10 @@ static bool confine(const struct login *login, const struct findings *found, str
 static bool admit(const struct login *login, enum phase phase, struct error *reason)
 {
 	const struct findings *found;
-	const char *unconfined = exempt_by(login);
+	const char *unconfined = exempt_by(&login->settings, login->user, reason);
 
+	if (*reason->text)
+		pam_syslog(login->pamh, LOG_ERR, "%s", reason->text);
 	if (!unconfined) {
 		if (!(found = find_jobs(login, reason)))
 			return false;
@@ -118,7 +120,7 @@ static bool read_settings(struct login *login, int argc, const char **argv, stru
 			return fail(err, "unknown argument '%s'; settings go in %s", argv[i], path);
 		path = argv[i] + strlen("conf=");
 	}
-	return exempt_read_settings(login, path, err);
+	return exempt_read_settings(&login->settings, path, err);
 }
 
 static bool decide(struct login *login, enum phase phase, int argc, const char **argv)

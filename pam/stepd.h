@@ -8,7 +8,7 @@
 #include <limits.h>
 #include <sys/types.h>
 
-#include "pam/deadline.h"
+#include "common/deadline.h"
 
 enum stepd_state { STEPD_STARTING, STEPD_RUNNING, STEPD_ENDING };
 enum { STEPD_MAX_NAMESPACES = 8 };

@@ -15,7 +15,7 @@
 #include <systemd/sd-daemon.h>
 
 #include "common/units.h"
-#include "pam/exempt.h"
+#include "common/exempt.h"
 #include "pam/fence.h"
 
 #define SYSTEMD_MANAGER                                                                            \
@@ -43,10 +43,10 @@ static bool is_confined(uid_t uid)
 	bool confined = dlopen("pam_slurm_cgroup.so", RTLD_LAZY | RTLD_NOLOAD) != NULL;
 
 	/* Broken settings exempt nobody but root, here as in the module. */
-	if (confined && exempt_read_settings(&login, LOGIN_SETTINGS_PATH, &problem)) {
+	if (confined && exempt_read_settings(&login.settings, LOGIN_SETTINGS_PATH, &problem)) {
 		login.user = getpwuid(uid);
 		confined = !login.settings.log_only && !login.settings.stock_user_manager &&
-		           !(login.user && exempt_by(&login));
+		           !(login.user && exempt_by(&login.settings, login.user, &problem));
 	}
 	login_settings_free(&login.settings);
 	pam_end(login.pamh, PAM_SUCCESS);

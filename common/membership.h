@@ -18,5 +18,8 @@ struct membership {
 bool membership_read(struct membership *membership, const struct login_settings *settings,
                      pid_t pid);
 
+/* Splits membership->text, for lines that were read elsewhere. */
+void membership_parse(struct membership *membership);
+
 /* Returns the process's cgroup in that hierarchy, or "". */
 const char *membership_path(const struct membership *membership, const char *name);

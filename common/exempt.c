@@ -1,14 +1,12 @@
-#include "pam/exempt.h"
+#include "common/exempt.h"
 
+#include <errno.h>
 #include <grp.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <syslog.h>
 #include <unistd.h>
-
-#include <security/pam_ext.h>
 
 #include "common/file.h"
 #include "common/kv.h"
@@ -26,9 +24,9 @@ static bool is_trusted(const char *path, struct error *err)
 	return !(status.st_mode & S_IWOTH) || fail(err, "%s can be written by anyone", path);
 }
 
-bool exempt_read_settings(struct login *login, const char *path, struct error *err)
+bool exempt_read_settings(struct login_settings *settings, const char *path, struct error *err)
 {
-	return is_trusted(path, err) && login_settings_read(&login->settings, path, err);
+	return is_trusted(path, err) && login_settings_read(settings, path, err);
 }
 
 /* Not pam_modutil_user_in_group: outside a module, as in the fence, it spins for minutes. */
@@ -47,7 +45,8 @@ static bool in_groups(const struct passwd *user, const char *groups)
 	while (rest && !found) {
 		struct group entry, *group = NULL;
 
-		getgrnam_r(strsep(&rest, ","), &entry, room->members, sizeof(room->members), &group);
+		getgrnam_r(strsep(&rest, ","), &entry, room->members, sizeof(room->members),
+		           &group);
 		for (int i = 0; group && i < count; i++)
 			found |= room->ids[i] == group->gr_gid;
 	}
@@ -56,20 +55,20 @@ static bool in_groups(const struct passwd *user, const char *groups)
 	return found;
 }
 
-static bool in_file(const struct login *login, const char *path)
+static bool in_file(const struct passwd *user, const char *path, struct error *warning)
 {
 	struct error err;
 	char *text = is_trusted(path, &err) ? file_read_text(path, KV_MAX_BYTES, &err) : NULL;
-	size_t length = strlen(login->user->pw_name);
+	size_t length = strlen(user->pw_name);
 	bool found = false;
 
 	if (!text)
-		pam_syslog(login->pamh, LOG_ERR, "ExemptFile exempts nobody: %s", err.text);
+		error_set(warning, "ExemptFile exempts nobody: %s", err.text);
 	for (char *rest = text; rest && !found;) {
 		char *line = strsep(&rest, "\n");
 
 		line += strspn(line, " \t");
-		if (strncmp(line, login->user->pw_name, length) == 0) {
+		if (strncmp(line, user->pw_name, length) == 0) {
 			line += length + strspn(line + length, " \t");
 			found = *line == '\0' || *line == '#';
 		}
@@ -78,17 +77,17 @@ static bool in_file(const struct login *login, const char *path)
 	return found;
 }
 
-const char *exempt_by(const struct login *login)
+const char *exempt_by(const struct login_settings *settings, const struct passwd *user,
+                      struct error *warning)
 {
-	const struct login_settings *settings = &login->settings;
-
-	if (login->user->pw_uid < settings->exempt_uids_below)
+	*warning->text = '\0';
+	if (user->pw_uid < settings->exempt_uids_below)
 		return "ExemptUIDsBelow";
-	if (text_list_has(settings->exempt_users, login->user->pw_name))
+	if (text_list_has(settings->exempt_users, user->pw_name))
 		return "ExemptUsers";
-	if (settings->exempt_file && in_file(login, settings->exempt_file))
+	if (settings->exempt_file && in_file(user, settings->exempt_file, warning))
 		return "ExemptFile";
-	if (settings->exempt_groups && in_groups(login->user, settings->exempt_groups))
+	if (settings->exempt_groups && in_groups(user, settings->exempt_groups))
 		return "ExemptGroups";
 	return NULL;
 }

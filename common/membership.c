@@ -1,4 +1,4 @@
-#include "pam/membership.h"
+#include "common/membership.h"
 
 #include <stdio.h>
 
@@ -8,12 +8,21 @@
 bool membership_read(struct membership *membership, const struct login_settings *settings,
                      pid_t pid)
 {
-	char name[32], *rest = membership->text;
+	char name[32];
 
 	membership->count = 0;
 	snprintf(name, sizeof(name), "%d/cgroup", (int)pid);
 	if (!file_read_value(settings->proc_dir, name, membership->text, sizeof(membership->text)))
 		return false;
+	membership_parse(membership);
+	return true;
+}
+
+void membership_parse(struct membership *membership)
+{
+	char *rest = membership->text;
+
+	membership->count = 0;
 	/* Each line is NUMBER:CONTROLLERS:PATH; see cgroups(7). */
 	while (rest && membership->count < ARRAY_SIZE(membership->lines)) {
 		char *path = strsep(&rest, "\n");
@@ -28,7 +37,6 @@ bool membership_read(struct membership *membership, const struct login_settings 
 			controllers += strlen("name=");
 		membership->lines[membership->count++] = (struct hierarchy){ controllers, path };
 	}
-	return true;
 }
 
 const char *membership_path(const struct membership *membership, const char *name)
