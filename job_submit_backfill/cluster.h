@@ -34,8 +34,9 @@ struct limits {
 	uint64_t cpu_minutes;
 	uint64_t node_minutes; /* budgets of all other TRES, as if each node gave all that it has */
 	uint64_t per_job[RESOURCES], per_node[RESOURCES], at_least[RESOURCES];
-	bool lifts_max_time; /* the QOS may exceed the partition's MaxTime */
-	bool denies;         /* going over rejects the whole job, whatever else it lists */
+	bool barred[RESOURCES]; /* a limit of zero */
+	bool lifts_max_time;    /* the QOS may exceed the partition's MaxTime */
+	bool denies;            /* going over rejects the whole job, whatever else it lists */
 };
 
 struct cluster {

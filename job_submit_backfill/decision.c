@@ -15,8 +15,9 @@ static void describe_changes(const struct decision *decision, struct line *line)
 		            megabytes_format(decision->memory.size).text);
 	if (!decision->route)
 		line_format(line, " in partition %s", decision->partition);
-	if (decision->time_is_shared)
-		line_add(line, " (the time to all components that state none)");
+	if (decision->shared_time)
+		line_format(line, ", and --time=%s to the components before",
+		            minutes_format(decision->shared_time).text);
 	line_add(line, several ? "; set these options to choose your own"
 	                       : "; set this option to choose your own");
 }
@@ -29,5 +30,9 @@ bool decision_describe(const struct decision *decision, struct line *line)
 		            decision->reason.text);
 	else if (decision->route || decision->time || decision->memory.unit)
 		describe_changes(decision, line);
+	else if (decision->shared_time)
+		line_format(line, "%s --time=%s to the components before, so that all end together",
+		            decision->warn_only ? "would apply" : "applied",
+		            minutes_format(decision->shared_time).text);
 	return line->length > 0;
 }

@@ -99,41 +99,54 @@ static uint64_t before_deadline(const struct request *request)
 	return most(request->deadline - divide_up(request->deadline, 10), 1);
 }
 
-/* All components that state no time share one: the longest stated, else the longest default. */
-static uint64_t limit_for_het(struct het *het, const struct request *request,
-                              const struct offer *offer, uint64_t time)
+/*
+ * All components that state no time share one: the longest that is stated, else the longest
+ * default, lowered until each of them can start.
+ */
+static void share(struct het *het, const struct request *request, const struct offer *offer,
+                  uint64_t time, struct decision *decision)
 {
 	het->by_policy |= offer->covered;
-	if (request->time) {
+	if (request->time != MINUTES_UNLIMITED)
 		het->stated = narrow(most(het->stated, request->time));
-	} else if (!offer->hands_off) {
+	if (decision->takes_shared_time) {
 		het->wanted = narrow(most(het->wanted, most(time, request->time_min)));
 		het->cap = narrow(
 			capped(least(most(time, offer->cap), before_deadline(request)), het->cap));
 	}
-	return het->by_policy ? least(stated_or(het->stated, het->wanted), het->cap) : 0;
+	uint32_t shared = narrow(least(stated_or(het->stated, het->wanted), het->cap));
+
+	/* The first component is judged like any job: the hook cannot tell that more will follow.
+	 */
+	if (het->components++ == 0) {
+		het->given = decision->time;
+	} else if (het->by_policy && shared && shared != MINUTES_UNLIMITED) {
+		if (decision->takes_shared_time)
+			decision->time = narrow(most(shared, request->time_min));
+		if (het->takers && shared != het->given)
+			decision->shared_time = shared;
+		het->given = shared;
+	}
+	het->takers += decision->takes_shared_time;
 }
 
-uint32_t default_time(const struct place *places, size_t count, struct het *het)
+void default_time(const struct place *places, size_t count, struct het *het,
+                  struct decision *decision)
 {
 	const struct request *request = places->request;
-	uint64_t time = 0;
-	struct offer offer;
 
 	if (request->time && !het)
-		return 0;
-	offer = offer_of(places, count);
-	if (!request->time)
-		time = limit_for_list(places, count, &offer);
-	if (request->time_min > most(time, offer.cap))
-		offer.hands_off = true;
-	if (het) {
-		uint64_t shared = limit_for_het(het, request, &offer, time);
+		return;
+	struct offer offer = offer_of(places, count);
+	uint64_t time = limit_for_list(places, count, &offer);
+	bool open =
+		!request->time && !offer.hands_off && request->time_min <= most(time, offer.cap);
 
-		if (het->components++)
-			return offer.hands_off || shared == MINUTES_UNLIMITED ? 0 : narrow(shared);
+	if (open && offer.by_policy && time && time != MINUTES_UNLIMITED)
+		decision->time =
+			narrow(most(least(time, before_deadline(request)), request->time_min));
+	if (het) {
+		decision->takes_shared_time = open && !places->exempt && !decision->warn_only;
+		share(het, request, &offer, time, decision);
 	}
-	if (!time || time == MINUTES_UNLIMITED || !offer.by_policy || offer.hands_off)
-		return 0;
-	return narrow(most(least(time, before_deadline(request)), request->time_min));
 }

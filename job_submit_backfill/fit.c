@@ -66,7 +66,7 @@ static bool limits_allow(const struct place *place, struct memory memory)
 	for (size_t i = 0; i < RESOURCES; i++)
 		if (capped(in_job[i].max, limits->per_job[i]) < in_job[i].max ||
 		    capped(on_node[i], limits->per_node[i]) < on_node[i] ||
-		    in_job[i].min < limits->at_least[i])
+		    in_job[i].min < limits->at_least[i] || (in_job[i].max && limits->barred[i]))
 			return false;
 	return true;
 }

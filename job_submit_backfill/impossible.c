@@ -166,7 +166,7 @@ static const struct check checks[] = {
 	{ REFUSAL_CPUS, FIELD_SIZE, outgrows_cpus },
 	{ REFUSAL_MEMORY, FIELD_MEMORY, outgrows_max_memory },
 	{ REFUSAL_MEMORY, FIELD_MEMORY | FIELD_SIZE, outgrows_memory },
-	{ REFUSAL_TIME, FIELD_TIME, outlasts_max_time },
+	{ REFUSAL_TIME, FIELD_TIME | FIELD_ACCOUNTING, outlasts_max_time },
 };
 
 enum refusal place_cannot_run(const struct place *place, struct line *why)

@@ -25,11 +25,24 @@ uint32_t place_max_time(const struct place *place)
 	                     place->limits.max_time));
 }
 
+/* A change of account or QOS may end an exemption that the job was accepted under. */
+static bool judged_anew(const struct place *place)
+{
+	unsigned changing = place->request->changing;
+
+	if (!changing || (changing & FIELD_PARTITION))
+		return true;
+	for (const struct settings *line = place->settings; line; line = line->defaults)
+		if ((changing & FIELD_ACCOUNTING) && (line->exempt_accounts || line->exempt_qos))
+			return true;
+	return false;
+}
+
 enum refusal place_check(const struct place *place, const struct check *checks, size_t count,
                          struct line *why)
 {
 	unsigned changing = place->request->changing;
-	bool anew = !changing || (changing & FIELD_PLACE);
+	bool anew = judged_anew(place);
 
 	if (place->exempt)
 		return REFUSAL_NONE;

@@ -44,7 +44,8 @@ enum refusal place_forbids(const struct place *place, struct line *why);
 enum refusal place_cannot_run(const struct place *place, struct line *why);
 
 /* default_time.c, default_memory.c: zero leaves it to Slurm. */
-uint32_t default_time(const struct place *places, size_t count, struct het *het);
+void default_time(const struct place *places, size_t count, struct het *het,
+                  struct decision *decision);
 struct memory default_memory(const struct place *places, size_t count);
 
 /* One reason to refuse. It applies to an update only if that touches one of its fields. */

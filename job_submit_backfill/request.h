@@ -27,7 +27,8 @@ enum request_field {
 	FIELD_MEMORY = 1 << 1,
 	FIELD_SIZE = 1 << 2, /* CPUs, tasks, nodes or GPUs */
 	FIELD_SHARING = 1 << 3,
-	FIELD_PLACE = 1 << 4, /* partition, account or QOS: every rule applies anew */
+	FIELD_ACCOUNTING = 1 << 4, /* account or QOS */
+	FIELD_PARTITION = 1 << 5,  /* every rule applies anew */
 };
 
 struct typed_gpus {

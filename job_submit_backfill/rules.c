@@ -209,10 +209,9 @@ static void decide(struct submission *job, struct het *het, struct decision *dec
 
 	for (size_t i = 0; i < job->count; i++)
 		decision->warn_only |= job->places[i].settings->warn;
-	if (!request->changing || (request->changing & FIELD_PLACE)) {
-		decision->time = default_time(job->places, job->count, het);
+	if (!request->changing || (request->changing & FIELD_PARTITION)) {
+		default_time(job->places, job->count, het, decision);
 		decision->memory = default_memory(job->places, job->count);
-		decision->time_is_shared = decision->time && het && het->components > 1;
 	}
 	advise(job, decision);
 }

@@ -25,8 +25,9 @@ struct decision {
 	const char *route;
 	uint32_t time;
 	struct memory memory;
-	bool time_is_shared; /* the earlier components that took theirs from struct het get it too
-	                      */
+	/* In a heterogeneous job: a later component may give this one another time limit. */
+	bool takes_shared_time;
+	uint32_t shared_time; /* the new limit of each earlier component that takes it */
 
 	const char *partition; /* the first that the job may run in */
 	const char *help;
@@ -36,7 +37,8 @@ struct decision {
 
 /* Carries the time limit from one component of a heterogeneous job to the next. Starts zeroed. */
 struct het {
-	uint32_t components;
+	uint32_t components, takers;
+	uint32_t given;
 	uint32_t stated, wanted, cap;
 	bool by_policy;
 };

@@ -1,0 +1,98 @@
+/* "scontrol update": a queued job's record with the changes laid over it. */
+#include "job_submit_backfill/slurmctld/adapter.h"
+
+static void record_read(const job_record_t *record, job_desc_msg_t *job)
+{
+	static char some_script[] = "";
+	const __auto_type details = record->details;
+
+	slurm_init_job_desc_msg(job);
+	job->user_id = record->user_id;
+	job->alloc_node = record->alloc_node;
+	job->script = record->batch_flag ? some_script : NULL;
+	job->partition = record->partition;
+	job->reservation = record->resv_name;
+	job->account = record->account;
+	job->qos = record->qos_ptr ? record->qos_ptr->name : NULL;
+	job->licenses = record->licenses;
+	job->features = details->features;
+	job->req_nodes = details->req_nodes;
+	job->exc_nodes = details->exc_nodes;
+
+	job->time_limit = record->time_limit;
+	job->time_min = record->time_min;
+	job->begin_time = details->begin_time;
+	job->deadline = record->deadline;
+	if (record->bit_flags & JOB_MEM_SET)
+		job->pn_min_memory = details->orig_pn_min_memory;
+	job->mem_per_tres = record->mem_per_tres;
+
+	job->min_nodes = details->min_nodes;
+	job->max_nodes = details->max_nodes;
+	job->num_tasks = details->num_tasks;
+	job->min_cpus = details->orig_min_cpus;
+	job->pn_min_cpus = (uint16_t)details->orig_pn_min_cpus;
+	job->cpus_per_task = details->orig_cpus_per_task;
+	job->ntasks_per_node = details->ntasks_per_node;
+	job->ntasks_per_tres = details->ntasks_per_tres;
+	job->cpus_per_tres = record->cpus_per_tres;
+	job->tres_per_job = record->tres_per_job;
+	job->tres_per_node = record->tres_per_node;
+	job->tres_per_socket = record->tres_per_socket;
+	job->tres_per_task = record->tres_per_task;
+	job->overcommit = details->overcommit;
+	if (details->whole_node & WHOLE_NODE_REQUIRED)
+		job->shared = JOB_SHARED_NONE;
+}
+
+/* Each copies a field that the update changes, and says whether it does. */
+#define NUMBER(field, unset)                                                                       \
+	(update->field != (unset) && update->field != job->field                                   \
+	         ? (job->field = update->field, 1U)                                                \
+	         : 0U)
+#define TEXT(field)                                                                                \
+	(update->field && xstrcmp(update->field, job->field) != 0                                  \
+	         ? (job->field = update->field, 1U)                                                \
+	         : 0U)
+
+/* A shorter limit is always welcome, even if it is still above what a new job could have. */
+static bool time_merge(const job_desc_msg_t *update, job_desc_msg_t *job)
+{
+	bool shorter = job->time_limit != NO_VAL && update->time_limit < job->time_limit;
+
+	return (NUMBER(time_limit, NO_VAL) && !shorter) | NUMBER(time_min, NO_VAL);
+}
+
+static bool memory_merge(const job_desc_msg_t *update, job_desc_msg_t *job)
+{
+	if (is_set(update->mem_per_tres))
+		job->pn_min_memory = NO_VAL64;
+	return NUMBER(pn_min_memory, NO_VAL64) | TEXT(mem_per_tres);
+}
+
+static bool size_merge(const job_desc_msg_t *update, job_desc_msg_t *job)
+{
+	unsigned changed = NUMBER(min_nodes, NO_VAL) | NUMBER(max_nodes, NO_VAL) |
+	                   NUMBER(num_tasks, NO_VAL) | NUMBER(cpus_per_task, NO_VAL16) |
+	                   NUMBER(ntasks_per_node, NO_VAL16);
+
+	/* Slurm works the CPU counts out again from those. */
+	if (changed) {
+		job->min_cpus = NO_VAL;
+		job->pn_min_cpus = NO_VAL16;
+	}
+	return changed | NUMBER(min_cpus, NO_VAL) | NUMBER(pn_min_cpus, NO_VAL16) |
+	       TEXT(cpus_per_tres) | TEXT(tres_per_job) | TEXT(tres_per_node) |
+	       TEXT(tres_per_socket) | TEXT(tres_per_task);
+}
+
+unsigned update_merge(const job_desc_msg_t *update, const job_record_t *record, job_desc_msg_t *job)
+{
+	record_read(record, job);
+	return (time_merge(update, job) ? FIELD_TIME : 0U) |
+	       (memory_merge(update, job) ? FIELD_MEMORY : 0U) |
+	       (size_merge(update, job) ? FIELD_SIZE : 0U) |
+	       (NUMBER(shared, NO_VAL16) ? FIELD_SHARING : 0U) |
+	       (TEXT(account) | TEXT(qos) ? FIELD_ACCOUNTING : 0U) |
+	       (TEXT(partition) ? FIELD_PARTITION : 0U);
+}
