@@ -22,7 +22,7 @@ void job_change(job_desc_msg_t *job, const struct decision *decision);
 
 /* update.c: the job as it would be after the update. Returns the enum request_field bits. */
 unsigned update_merge(const job_desc_msg_t *update, const job_record_t *record,
-                      job_desc_msg_t *merged);
+                      job_desc_msg_t *job);
 
 /* partitions.c, which keeps a cache: one thread at a time. */
 void partitions_view(struct applicant *applicant, struct cluster *cluster);
@@ -43,8 +43,8 @@ void notice_give(const job_desc_msg_t *job, const struct decision *decision,
 void notice_log(const struct applicant *applicant, const struct line *summary);
 
 /* limits.c, access.c */
-void limits_read(void *applicant, const struct partition *partition, struct limits *limits);
-bool access_granted(void *applicant, const struct partition *partition);
+void limits_read(void *context, const struct partition *partition, struct limits *limits);
+bool access_granted(void *context, const struct partition *partition);
 slurmdb_assoc_rec_t *applicant_association(struct applicant *applicant, part_record_t *part);
 
 /* Calls visit for each QOS that the job may run under, or once with NULL. */

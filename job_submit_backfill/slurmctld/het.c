@@ -49,14 +49,13 @@ static int record_follow(void *item, void *count)
 void het_share_time(job_desc_msg_t *job, const struct decision *decision)
 {
 	uint32_t offset = job->het_job_offset;
-	
 
 	for (uint32_t i = 0; decision->shared_time && i < offset; i++) {
 		job_desc_msg_t *earlier = job_so_far.untimed[i];
 
 		if (earlier)
-		earlier->time_limit = MAX(decision->shared_time, stated32(earlier->time_min));
-		
+			earlier->time_limit =
+				MAX(decision->shared_time, stated32(earlier->time_min));
 	}
 	/* For srun and salloc, Slurm holds the write lock and records each component at once. */
 	if (decision->shared_time && job_so_far.interactive)

@@ -11,22 +11,22 @@ enum limit_use { PER_JOB, PER_NODE, AT_LEAST, MINUTES };
 #define ASSOC(field) offsetof(slurmdb_assoc_rec_t, field)
 
 static const struct tres_limit {
-	enum limit_use use;
 	size_t in_qos;
 	size_t in_association; /* 0 if it has no such limit */
-	bool of_group;         /* the parent accounts' limits count too */
+	enum limit_use use;
+	bool of_group; /* the parent accounts' limits count too */
 } tres_limits[] = {
-	{ PER_JOB, QOS(max_tres_pj_ctld), ASSOC(max_tres_ctld), false },
-	{ PER_JOB, QOS(grp_tres_ctld), ASSOC(grp_tres_ctld), true },
-	{ PER_JOB, QOS(max_tres_pu_ctld), 0, false },
-	{ PER_JOB, QOS(max_tres_pa_ctld), 0, false },
-	{ PER_NODE, QOS(max_tres_pn_ctld), ASSOC(max_tres_pn_ctld), false },
-	{ AT_LEAST, QOS(min_tres_pj_ctld), 0, false },
-	{ MINUTES, QOS(max_tres_mins_pj_ctld), ASSOC(max_tres_mins_ctld), false },
-	{ MINUTES, QOS(grp_tres_mins_ctld), ASSOC(grp_tres_mins_ctld), true },
-	{ MINUTES, QOS(grp_tres_run_mins_ctld), ASSOC(grp_tres_run_mins_ctld), true },
-	{ MINUTES, QOS(max_tres_run_mins_pu_ctld), 0, false },
-	{ MINUTES, QOS(max_tres_run_mins_pa_ctld), 0, false },
+	{ QOS(max_tres_pj_ctld), ASSOC(max_tres_ctld), PER_JOB, false },
+	{ QOS(grp_tres_ctld), ASSOC(grp_tres_ctld), PER_JOB, true },
+	{ QOS(max_tres_pu_ctld), 0, PER_JOB, false },
+	{ QOS(max_tres_pa_ctld), 0, PER_JOB, false },
+	{ QOS(max_tres_pn_ctld), ASSOC(max_tres_pn_ctld), PER_NODE, false },
+	{ QOS(min_tres_pj_ctld), 0, AT_LEAST, false },
+	{ QOS(max_tres_mins_pj_ctld), ASSOC(max_tres_mins_ctld), MINUTES, false },
+	{ QOS(grp_tres_mins_ctld), ASSOC(grp_tres_mins_ctld), MINUTES, true },
+	{ QOS(grp_tres_run_mins_ctld), ASSOC(grp_tres_run_mins_ctld), MINUTES, true },
+	{ QOS(max_tres_run_mins_pu_ctld), 0, MINUTES, false },
+	{ QOS(max_tres_run_mins_pa_ctld), 0, MINUTES, false },
 };
 
 struct reading {
