@@ -11,6 +11,10 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
+	{ "verify", verify_main, "prove with a small job that a node's limits hold" },
+#ifdef HAVE_LIBCGROUP
+	{ "strays", strays_main, "list users' processes that are outside any job" },
+#endif
 	{ NULL, NULL, NULL },
 };
 

@@ -79,6 +79,12 @@ append_pam_lines() { as_root 'cat /stock/pam.d/sshd - >/etc/pam.d/sshd' <"$top/c
 
 module_on() { on_every_node append_pam_lines; }
 
+# The stock stack with SchedMD's own module, as its manual says to add it.
+adopt_on() {
+	module_off
+	on_every_node as_root 'echo "account required pam_slurm_adopt.so" >>/etc/pam.d/sshd'
+}
+
 # edit_conf FILE SED_SCRIPT: edits a file of /etc/slurm on every node.
 edit_conf() { on_every_node as_root sed -Ei "${2@Q}" "/etc/slurm/$1"; }
 
