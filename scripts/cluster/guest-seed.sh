@@ -26,7 +26,6 @@ configure_slurm() {
 	v2) cp "$conf/cgroup.conf" "$1" ;;
 	esac
 	# The policy's other lines name partitions that this cluster lacks.
-	[[ ! -e $conf/job_submit_backfill.conf ]] ||
 	sed '/^PartitionName=/{/^PartitionName=DEFAULT/!d}' "$conf/job_submit_backfill.conf" \
 		>"$1/job_submit_backfill.conf"
 }
