@@ -11,6 +11,8 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
+	{ "check", check_main, "find the mistakes in this machine's configuration" },
+	{ "init", init_main, "write the configuration that suits this machine" },
 	{ "verify", verify_main, "prove with a small job that a node's limits hold" },
 #ifdef HAVE_LIBCGROUP
 	{ "strays", strays_main, "list users' processes that are outside any job" },

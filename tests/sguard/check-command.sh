@@ -1,0 +1,92 @@
+#!/bin/bash
+# check's options, output and exit codes, and that no rule lacks its tests or its manual.
+# shellcheck disable=SC2016 # the cases are expanded when they run
+# shellcheck source=tests/sguard/rules.bash
+. "${top_srcdir:?}/tests/sguard/rules.bash"
+
+spares nothing ':'
+shows "0 errors and 0 warnings for Slurm $installed"
+
+two='set_key $cgroup ConstrainCores=no AllowedRAMSpace=90'
+trips 'cores-unconstrained ram-share-low' "$two"
+shows '1 error and 1 warning'
+finds cores-unconstrained --errors-only
+finds ram-share-low --ignore cores-unconstrained
+finds '' --ignore cores-unconstrained,backfill-off --ignore ram-share-low
+run "$sguard" check --root . --json
+exits 1
+shows '"name": "cores-unconstrained"'
+shows '"file": "/etc/slurm/cgroup.conf"'
+shows "\"line\": $(grep -n ^ConstrainCores "$cgroup" | cut -d: -f1),"
+shows '"write": "ConstrainCores=yes"'
+shows '"severity": "skipped"'
+
+# Where slurm.conf is.
+trips cores-unconstrained 'set_key $cgroup ConstrainCores=; mkdir -p run/slurm; mv etc/slurm run/slurm/conf'
+shows /run/slurm/conf/cgroup.conf
+spares nothing 'mv etc/slurm etc/site; options=(--slurm-conf /etc/site/slurm.conf)'
+spares nothing 'mv etc/slurm etc/site; ln -s /etc/site etc/slurm'
+fresh
+mv ../tree '../tr[e]e {a,b}'
+finds '' --root '../tr[e]e {a,b}'
+lacks 'Not checked (hardware)'
+
+# One mistake on many lines does not bury the rest, and text from files stays text.
+spoil 'add $slurm NodeName=x{1..25}'
+run "$sguard" check --root .
+shows '... and 15 more of real-memory-unset'
+shows '25 warnings'
+spoil "add \$slurm \$'NodeName=a\\e[2Jb'"
+run "$sguard" check --root .
+lacks $'\e'
+
+refuses() {
+	run "$sguard" check "${@:2}"
+	exits 2
+	shows "$1"
+}
+fresh
+refuses "no finding is named 'typo'" --root . --ignore typo
+refuses "unknown option '--bogus'" --bogus
+refuses '--root needs a value' --root
+refuses 'takes no argument' "$slurm"
+refuses 'cannot use nowhere as the root' --root nowhere
+refuses 'slurm.conf: No such file' --root dev
+refuses "has no node 'node3'" --root . --node node3
+refuses "'latest' is no Slurm version" --root . --slurm-version latest
+add "$slurm" NodeName=x{1..20}'n[1-60000]'
+refuses 'more than 1000000 nodes' --root .
+
+# Without a temporary folder the other rules still run, and with one nothing is left in it.
+fresh
+TMPDIR=$work/none finds ''
+shows 'Not checked (keys): cannot create'
+mkdir "$work/tmp"
+TMPDIR=$work/tmp finds ''
+rmdir "$work/tmp" || flunk 'files were left behind'
+
+# bf-queue-too-long needs a controller: tests/unit/test_check.c has its cases.
+cases=$(cat "$top_srcdir"/tests/sguard/check-*.sh)
+output=
+for name in $("$sguard" check --list | awk 'NR > 1 { print $2 }'); do
+	grep -q "^| \`$name\` " "$top_srcdir/docs/check.md" || flunk "docs/check.md lacks $name"
+	grep -qF -- "${name//-/\\-}" "$top_srcdir/man/sguard-check.8" || flunk "the man page lacks $name"
+	[[ $name != bf-queue-too-long ]] || continue
+	grep -Eq "^trips ('[a-z -]*)?$name" <<<"$cases" || flunk "nothing trips $name"
+	grep -q "^spares $name " <<<"$cases" || flunk "$name has no near miss"
+done
+
+# Each option is in the man page and is completed.
+# shellcheck source=completion/sguard
+. "$top_srcdir/completion/sguard"
+for command in $("$sguard" --help | awk '/^  [a-z]/ { print $1 }'); do
+	COMP_WORDS=(sguard "$command" --) COMP_CWORD=2
+	_sguard sguard -- "$command"
+	for option in $("$sguard" "$command" --help | grep -Eo '^ +(-., )?--[a-z-]+' | grep -o -- '--.*'); do
+		[[ " ${COMPREPLY[*]} " == *" $option "* ]] || flunk "$command $option is not completed"
+		sed 's/\\-/-/g' "$top_srcdir/man/sguard"{,"-$command"}.8 | grep -F -- "$option" >/dev/null ||
+			flunk "no man page has $command $option"
+	done
+done
+
+finish

@@ -1,0 +1,99 @@
+#!/bin/bash
+# check's rules for the hardware, cgroups and GPUs: what trips each, and a near miss.
+# shellcheck disable=SC2016 # the cases are expanded when they run
+# shellcheck source=tests/sguard/rules.bash
+. "${top_srcdir:?}/tests/sguard/rules.bash"
+
+trips real-memory-unset 'swap $slurm " RealMemory=15000" ""'
+shows 'RealMemory=15840'
+spares real-memory-unset 'add $slurm "NodeName=DEFAULT RealMemory=9" NodeName=x'
+trips real-memory-too-high 'swap $slurm =15000 =16001'
+spares real-memory-too-high 'swap $slurm =15000 =16000'
+spares real-memory-too-high 'swap $slurm =15000 =17000; add $slurm SlurmctldParameters=node_reg_mem_percent=90'
+spares real-memory-too-high 'swap $slurm =15000 =99000; add $slurm SlurmdParameters=config_overrides'
+spares real-memory-too-high 'swap $slurm =15000 =99000; put etc/hostname node12'
+shows 'Not checked (node)'
+trips real-memory-too-high 'swap $slurm =15000 =99000; put etc/hostname other; options=(--node node2)'
+trips real-memory-too-high 'swap $slurm =15000 "=99000 NodeHostname=h[8-9]"; put etc/hostname h9'
+shows 'node2 has only 16000 MB'
+trips cpus-too-many 'swap $slurm ThreadsPerCore=2 ThreadsPerCore=4'
+shows 'Sockets=2 CoresPerSocket=2 ThreadsPerCore=2'
+spares cpus-too-many 'swap $slurm ThreadsPerCore=2 ThreadsPerCore=1'
+
+v1() {
+	rm -r sys/fs/cgroup
+	for name in cpuset memory devices; do put sys/fs/cgroup/$name/tasks; done
+	cat "$conf/cgroup-v1.conf" >"$cgroup"
+}
+trips cgroup-hybrid 'v1; put sys/fs/cgroup/unified/cgroup.controllers'
+spares cgroup-hybrid 'v1'
+trips cgroup-plugin-mismatch 'v1; set_key $cgroup CgroupPlugin=cgroup/v2'
+trips cgroup-plugin-mismatch 'set_key $cgroup CgroupPlugin=cgroup/v1'
+shows 'Write: CgroupPlugin=cgroup/v2'
+trips cgroup-plugin-mismatch 'set_key $cgroup CgroupPlugin=disabled'
+spares cgroup-plugin-mismatch 'v1; set_key $cgroup CgroupPlugin=autodetect'
+scope=sys/fs/cgroup/system.slice/node1_slurmstepd.scope/cgroup.controllers
+trips cgroup-controller-missing 'put sys/fs/cgroup/cgroup.controllers "cpuset cpu"'
+trips cgroup-controller-missing 'put $scope "cpu memory"'
+shows "/$scope: error"
+trips cgroup-controller-missing 'v1; rm -r sys/fs/cgroup/devices'
+spares cgroup-controller-missing 'put $scope "cpuset memory"'
+trips slurmd-not-delegated 'bus slurmd/LoadState=loaded slurmd/Delegate=no'
+spares slurmd-not-delegated 'bus slurmd/LoadState=loaded slurmd/Delegate=yes'
+lacks 'Not checked (units)'
+spares slurmd-not-delegated 'bus slurmd/LoadState=not-found slurmd/Delegate=no'
+
+step() {
+	set_key "$slurm" SlurmdSpoolDir=/spool/%n
+	put spool/node1/node1_7.4294967292
+	put proc/net/unix "0: 2 0 10000 1 1 99 /spool/node1/$1"
+}
+trips extern-step-crashed 'step node1_17.4294967292'
+spares extern-step-crashed 'step node1_7.4294967292'
+
+trips devices-unconstrained 'set_key $cgroup ConstrainDevices=no'
+spares devices-unconstrained 'set_key $cgroup ConstrainDevices=; swap $slurm gpu:a100:2 gpu:0; rm dev/nvidia?'
+trips gres-type-undeclared 'set_key $slurm GresTypes='
+trips gres-type-undeclared 'swap $slurm gpu:a100:2 gpu:a100:2,shard:8,mps:200'
+shows 'Write: GresTypes=gpu,shard,mps'
+spares gres-type-undeclared 'set_key $slurm GresTypes=bw,gpu; swap $slurm gpu:a100:2 gpu:a100:2,bw:fs:no_consume:4G'
+
+second() { add "$slurm" "NodeName=g[1-9] CPUs=4 RealMemory=9 Gres=$1"; }
+trips gres-count-mismatch 'swap $slurm gpu:a100:2 gpu:a100:3'
+trips gres-count-mismatch 'swap $slurm gpu:a100:2 gpu:a100:1'
+trips gres-count-mismatch 'swap $slurm gpu:a100:2 gpu:a10:2'
+shows '2 GPUs of type a10 and gres.conf lists 0'
+trips gres-count-mismatch 'rm $gres'
+trips gres-count-mismatch 'swap $gres Cores=0-1 Count=2'
+trips gres-count-mismatch 'second gpu:2; put $gres "NodeName=node[1-2],g[1-8] Name=gpu Type=a100 File=/dev/nvidia[0-1]"'
+shows 'gives g9 2 GPUs'
+spares gres-count-mismatch 'swap $slurm gpu:a100:2 gpu:2'
+spares gres-count-mismatch 'swap $slurm gpu:a100:2 "gpu:A100:2(S:0,1)"'
+spares gres-count-mismatch 'second gpu:1g.5gb:7'
+spares gres-count-mismatch 'second gpu:2; put $gres "NodeName=node1 Name=gpu Type=a100 File=/dev/nvidia[0-1]"'
+spares gres-count-mismatch 'put $gres AutoDetect=nvml; put $plugins/gpu_nvml.so'
+trips gres-file-missing 'put $gres "Name=gpu Type=a100 Count=2"'
+spares gres-file-missing 'add $gres "Name=shard Count=8"'
+trips gres-device-absent 'rm dev/nvidia1'
+spares gres-device-absent 'rm -r dev'
+trips gpu-unmanaged 'put dev/nvidia2'
+spares gpu-unmanaged 'put dev/nvidia-uvm'
+trips autodetect-unavailable 'put $gres AutoDetect=nvml'
+trips autodetect-unavailable 'put $gres AutoDetect=nvidia; put $plugins/gpu_nvidia.so; release 24.05'
+spares autodetect-unavailable 'put $gres AutoDetect=nvidia; put $plugins/gpu_nvidia.so; release 24.11'
+spares autodetect-unavailable 'add $gres AutoDetect=nvml "NodeName=node1 AutoDetect=off"'
+trips gres-cores-range 'swap $gres Cores=2-3 Cores=2-3,6-7'
+trips gres-cores-range 'swap $gres Cores=2-3 Cores=3-2'
+spares gres-cores-range 'swap $gres Cores=2-3 Cores=2,3'
+trips gres-cores-socket 'swap $gres Cores=2-3 Cores=3; release 24.11'
+shows 'error: gres-cores-socket'
+shows 'Write: Name=gpu Type=a100 File=/dev/nvidia1 Cores=2-3'
+spares gres-cores-socket 'swap $gres Cores=2-3 Cores=0-3; rm -r proc/driver'
+trips gres-cores-far 'swap $gres Cores=2-3 Cores=0-1'
+spares gres-cores-far 'swap $gres Cores=2-3 Cores=0-1; put sys/bus/pci/devices/0000:20:00.0/local_cpulist 0-7'
+dbd=AccountingStorageType=accounting_storage/slurmdbd
+trips gpu-not-accounted "add \$slurm $dbd AccountingStorageTRES=gres/gpu:a100"
+shows 'Write: AccountingStorageTRES=gres/gpu:a100,gres/gpu'
+spares gpu-not-accounted "add \$slurm $dbd AccountingStorageTRES=license/x,gres/gpu"
+
+finish

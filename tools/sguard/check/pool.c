@@ -1,0 +1,90 @@
+#include "tools/sguard/check/pool.h"
+
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/sguard/commands.h"
+
+struct pool_block {
+	struct pool_block *next;
+	max_align_t data[];
+};
+
+void *pool_alloc(struct pool *pool, size_t size)
+{
+	struct pool_block *block = calloc(1, sizeof(*block) + size);
+
+	if (!block)
+		errx(SGUARD_FAILED, "out of memory");
+	block->next = pool->blocks;
+	pool->blocks = block;
+	return block->data;
+}
+
+char *pool_strndup(struct pool *pool, const char *text, size_t length)
+{
+	return memcpy(pool_alloc(pool, length + 1), text, length);
+}
+
+char *pool_strdup(struct pool *pool, const char *text)
+{
+	return pool_strndup(pool, text, strlen(text));
+}
+
+char *pool_vprintf(struct pool *pool, const char *format, va_list args)
+{
+	char *text, *copy;
+
+	if (vasprintf(&text, format, args) < 0)
+		errx(SGUARD_FAILED, "out of memory");
+	copy = pool_strdup(pool, text);
+	free(text);
+	return copy;
+}
+
+char *pool_printf(struct pool *pool, const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	text = pool_vprintf(pool, format, args);
+	va_end(args);
+	return text;
+}
+
+void *pool_grow(struct pool *pool, void *array, size_t count, size_t item_size)
+{
+	/* The capacity is the next power of two, so it need not be stored. */
+	if (count == 0)
+		return pool_alloc(pool, item_size);
+	if (count & (count - 1))
+		return array;
+	return memcpy(pool_alloc(pool, 2 * count * item_size), array, count * item_size);
+}
+
+char **pool_split(struct pool *pool, const char *text, const char *separators)
+{
+	char *rest = pool_strdup(pool, text ? text : "");
+	char **words = NULL;
+	size_t count = 0;
+	char *word;
+
+	do {
+		word = strtok_r(count ? NULL : rest, separators, &rest);
+		*POOL_APPEND(pool, words, count) = word;
+	} while (word);
+	return words;
+}
+
+void pool_destroy(struct pool *pool)
+{
+	while (pool->blocks) {
+		struct pool_block *next = pool->blocks->next;
+
+		free(pool->blocks);
+		pool->blocks = next;
+	}
+}

@@ -1,0 +1,124 @@
+/* Settings without which a job can use more than it was given. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/sguard/check/audit.h"
+
+static void task_cgroup_missing(struct audit *audit, struct site *site)
+{
+	const char *plugins = conf_get(&site->slurm, "TaskPlugin");
+
+	if (site_uses(site, "TaskPlugin", "task/cgroup"))
+		return;
+	plugins =
+		list_without(&site->pool, list_without(&site->pool, plugins, "task/none"), "none");
+	found_setting(
+		audit, &site->slurm, "TaskPlugin",
+		pool_printf(&site->pool, "task/cgroup,%s", *plugins ? plugins : "task/affinity"),
+		"No Constrain key of cgroup.conf is enforced, so a job can use the whole node.");
+}
+
+static void proctrack_not_cgroup(struct audit *audit, struct site *site)
+{
+	if (conf_get(&site->slurm, "ProctrackType") &&
+	    !site_uses(site, "ProctrackType", "proctrack/cgroup"))
+		found_setting(
+			audit, &site->slurm, "ProctrackType", "proctrack/cgroup",
+			"A process that leaves its parent or its process group outlives its job.");
+}
+
+static void select_linear_default(struct audit *audit, struct site *site)
+{
+	if (!conf_get(&site->slurm, "SelectType") && !site_is_at_least(site, 23, 11))
+		found_setting(
+			audit, &site->slurm, "SelectType", "select/cons_tres",
+			"This release defaults to select/linear, so a job of one CPU takes a whole node.");
+}
+
+static void select_cons_res(struct audit *audit, struct site *site)
+{
+	if (site_uses(site, "SelectType", "select/cons_res") && site_is_at_least(site, 23, 11))
+		found_setting(audit, &site->slurm, "SelectType", "select/cons_tres",
+		              "Slurm dropped select/cons_res in 23.11, and will not start.");
+}
+
+static void cores_unconstrained(struct audit *audit, struct site *site)
+{
+	if (!site_constrains(site, "ConstrainCores"))
+		found_setting(audit, &site->cgroup, "ConstrainCores", "yes",
+		              "A job can widen its CPU mask and run on other jobs' cores.");
+}
+
+static void ram_unconstrained(struct audit *audit, struct site *site)
+{
+	bool by_swap = site_constrains(site, "ConstrainSwapSpace");
+
+	if (site_constrains(site, "ConstrainRAMSpace"))
+		return;
+	if (by_swap)
+		audit->severity = SEVERITY_WARNING;
+	found_setting(
+		audit, &site->cgroup, "ConstrainRAMSpace", "yes", "%s",
+		by_swap ? "Only ConstrainSwapSpace limits memory, so a job can take its swap allowance as RAM."
+			: "A job can use more memory than it asked for, until the node runs out.");
+}
+
+static void swap_unconstrained(struct audit *audit, struct site *site)
+{
+	if (site_constrains(site, "ConstrainRAMSpace") &&
+	    !site_constrains(site, "ConstrainSwapSpace") && !(site->node && site->machine.swapless))
+		found_setting(
+			audit, &site->cgroup, "ConstrainSwapSpace", "yes",
+			"On a node with swap, a job that passes its memory limit fills the swap instead of ending.");
+}
+
+static void ram_share_low(struct audit *audit, struct site *site)
+{
+	const char *share = conf_get(&site->cgroup, "AllowedRAMSpace");
+
+	if (site_constrains(site, "ConstrainRAMSpace") && share && strtod(share, NULL) < 100)
+		found_setting(
+			audit, &site->cgroup, "AllowedRAMSpace", "100",
+			"A job gets %s%% of the memory that it asked for; the system's reserve is MemSpecLimit.",
+			share);
+}
+
+static bool shares_nodes(const struct site *site)
+{
+	return conf_get(&site->slurm, "SelectType")
+	               ? !site_uses(site, "SelectType", "select/linear")
+	               : site_is_at_least(site, 23, 11);
+}
+
+static const char *with_memory(struct pool *pool, const char *parameters)
+{
+	for (char **unit = pool_split(pool, "CR_CPU,CR_Socket,CR_Core", ","); *unit; unit++)
+		if (list_has(parameters, *unit))
+			return list_with(pool, list_without(pool, parameters, *unit),
+			                 pool_printf(pool, "%s_Memory", *unit));
+	return list_with(pool, parameters, "CR_Core_Memory");
+}
+
+static void memory_not_consumable(struct audit *audit, struct site *site)
+{
+	static const char key[] = "SelectTypeParameters";
+
+	if (shares_nodes(site) && !site_counts_memory(site, NULL))
+		found_setting(
+			audit, &site->slurm, key,
+			with_memory(&site->pool, conf_get(&site->slurm, key)),
+			"The scheduler does not count memory, so jobs on a node can be promised more than it has.");
+}
+
+const struct rule limit_rules[] = {
+	{ "task-cgroup-missing", SEVERITY_ERROR, task_cgroup_missing },
+	{ "proctrack-not-cgroup", SEVERITY_ERROR, proctrack_not_cgroup },
+	{ "select-linear-default", SEVERITY_WARNING, select_linear_default },
+	{ "select-cons-res", SEVERITY_ERROR, select_cons_res },
+	{ "cores-unconstrained", SEVERITY_ERROR, cores_unconstrained },
+	{ "ram-unconstrained", SEVERITY_ERROR, ram_unconstrained },
+	{ "swap-unconstrained", SEVERITY_WARNING, swap_unconstrained },
+	{ "ram-share-low", SEVERITY_WARNING, ram_share_low },
+	{ "memory-not-consumable", SEVERITY_WARNING, memory_not_consumable },
+	{ 0 },
+};

@@ -1,0 +1,18 @@
+/* Words and comma-separated lists, compared without regard to case. NULL is an empty list. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "tools/sguard/check/pool.h"
+
+bool word_is(const char *text, const char *word);
+/* As Slurm reads a boolean. */
+bool word_is_yes(const char *text);
+const char *word_lower(struct pool *pool, const char *text);
+bool list_has(const char *list, const char *item);
+/* Returns what follows "NAME=" in LIST, up to the end of the list, or NULL. */
+const char *list_value(const char *list, const char *name);
+/* Returns LIST without the items that are ITEM or start with "ITEM=". */
+const char *list_without(struct pool *pool, const char *list, const char *item);
+/* Returns LIST with ITEM, a word or NAME=VALUE, at its end and nowhere else. */
+const char *list_with(struct pool *pool, const char *list, const char *item);
