@@ -1,0 +1,234 @@
+#include "tools/sq/sheet.h"
+
+#include <string.h>
+
+#include "common/array.h"
+#include "common/table.h"
+#include "common/text.h"
+#include "tools/sq/alloc.h"
+
+#define MAX_FIELDS 16
+/* In a pipe, one long cell pushes the rest of its own row and pads no other. */
+#define PADDED_WIDTH 48
+
+struct cell {
+	char *text;
+	const char *color;
+	uint32_t length, width;
+};
+
+struct sheet {
+	const struct field *fields;
+	size_t field_count, screen_width;
+	struct cell *cells; /* the headings are the first row */
+	size_t cell_count, next_field;
+	size_t widths[MAX_FIELDS];
+	bool shown[MAX_FIELDS];
+};
+
+static void cell_add(struct sheet *sheet, const char *color, const char *text)
+{
+	char *copy = strdup(text);
+
+	alloc_check(copy);
+
+	size_t length = strlen(text_sanitize(copy)), width = words_width(copy, length),
+	       field = sheet->next_field;
+
+	sheet->cells = array_grow(sheet->cells, sheet->cell_count, sizeof(*sheet->cells));
+	alloc_check(sheet->cells);
+	sheet->cells[sheet->cell_count++] =
+		(struct cell){ copy, color, (uint32_t)length, (uint32_t)width };
+	sheet->widths[field] = larger(sheet->widths[field], width);
+	sheet->next_field = field + 1 < sheet->field_count ? field + 1 : 0;
+}
+
+struct sheet *sheet_create(const struct field *fields, size_t count)
+{
+	struct sheet *sheet = alloc_array(1, sizeof(*sheet));
+
+	*sheet = (struct sheet){ fields, count, screen_width(), .cells = NULL };
+	for (size_t f = 0; f < count; f++) {
+		cell_add(sheet, DIM, *fields[f].heading ? _(fields[f].heading) : "");
+		sheet->shown[f] = !(fields[f].flags & (OPTIONAL | BAR));
+	}
+	return sheet;
+}
+
+bool sheet_has_color(const struct sheet *sheet)
+{
+	return sheet->screen_width > 0;
+}
+
+void sheet_add(struct sheet *sheet, const char *color, const char *text)
+{
+	sheet->shown[sheet->next_field] |= text != NULL;
+	cell_add(sheet, text ? color : DIM, text ? text : "-");
+}
+
+void sheet_add_bar(struct sheet *sheet, uint64_t used, uint64_t other, uint64_t total)
+{
+	if (sheet->screen_width && total)
+		sheet_add(sheet, screen_fullness(minus(total, used + other), total),
+		          screen_bar(used, other, total).text);
+	else
+		cell_add(sheet, PLAIN, "");
+}
+
+void sheet_add_counts(struct sheet *sheet, const uint64_t *counts, size_t count)
+{
+	char text[4 * sizeof(struct words)], *end = text;
+
+	for (size_t i = 0; i < count; i++)
+		end = stpcpy(stpcpy(end, i ? "/" : ""), words_count(counts[i]).text);
+	sheet_add(sheet, PLAIN, text);
+}
+
+static void blanks_print(size_t count)
+{
+	while (count--)
+		putchar_unlocked(' ');
+}
+
+/* With no width to fit, padding is all there is to do, in a tenth of libsmartcols' time. */
+static void sheet_print_padded(const struct sheet *sheet)
+{
+	for (size_t row = 0; row < sheet->cell_count; row += sheet->field_count) {
+		size_t owed = 0;
+
+		for (size_t f = 0; f < sheet->field_count; f++) {
+			const struct cell *cell = &sheet->cells[row + f];
+			size_t padding =
+				minus(smaller(sheet->widths[f], PADDED_WIDTH), cell->width);
+			bool right = sheet->fields[f].flags & RIGHT;
+
+			if (!sheet->shown[f])
+				continue;
+			blanks_print(owed + (right ? padding : 0));
+			fwrite_unlocked(cell->text, 1, cell->length, stdout);
+			owed = 2 + (right ? 0 : padding);
+		}
+		putchar_unlocked('\n');
+	}
+}
+
+static size_t sheet_width(const struct sheet *sheet, size_t gap)
+{
+	size_t width = 0;
+
+	for (size_t f = 0; f < sheet->field_count; f++)
+		width += sheet->shown[f] ? sheet->widths[f] + gap : 0;
+	return width - gap;
+}
+
+/* Narrows the widest column that may shrink, but not below the least given. */
+static bool sheet_shrink(struct sheet *sheet, size_t least)
+{
+	size_t *widest = NULL;
+
+	for (size_t f = 0; f < sheet->field_count; f++)
+		if (sheet->shown[f] && (sheet->fields[f].flags & SHRINKS) &&
+		    sheet->widths[f] > least && (!widest || sheet->widths[f] > *widest))
+			widest = &sheet->widths[f];
+	if (widest)
+		--*widest;
+	return widest;
+}
+
+static bool column_varies(const struct sheet *sheet, size_t field)
+{
+	const struct cell *first = &sheet->cells[sheet->field_count + field];
+
+	for (size_t i = sheet->field_count + field; i < sheet->cell_count; i += sheet->field_count)
+		if (strcmp(sheet->cells[i].text, first->text) != 0)
+			return true;
+	return false;
+}
+
+static bool sheet_drop(struct sheet *sheet, unsigned flags)
+{
+	for (size_t f = sheet->field_count; f--;) {
+		if (sheet->shown[f] && (sheet->fields[f].flags & flags) &&
+		    !(flags == REPEATS && column_varies(sheet, f))) {
+			sheet->shown[f] = false;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Gives up what matters least until the table fits, and returns the gap between columns. */
+static size_t sheet_fit(struct sheet *sheet)
+{
+	static const struct {
+		size_t gap, least_width;
+		unsigned dropped;
+	} steps[] = {
+		{ 2, 24, 0 }, { 2, 24, SPARE | BAR }, { 1, 18, 0 }, { 1, 18, REPEATS }, { 1, 6, 0 },
+	};
+
+	for (size_t s = 0; s < ARRAY_SIZE(steps); s++) {
+		do {
+			if (sheet_width(sheet, steps[s].gap) <= sheet->screen_width)
+				return steps[s].gap;
+		} while (sheet_drop(sheet, steps[s].dropped) ||
+		         sheet_shrink(sheet, steps[s].least_width));
+	}
+	return 1;
+}
+
+/* A cut cell says so. */
+static void cell_show(struct libscols_cell *shown, const struct cell *cell, size_t width)
+{
+	size_t length = cell->width > width ? smaller(cell->length, 4 * width) : cell->length;
+
+	while (length && cell->width > width &&
+	       ((cell->text[length] & 0xc0) == 0x80 || words_width(cell->text, length) >= width))
+		length--;
+	scols_cell_refer_data(shown, alloc_printf("%.*s%s", (int)length, cell->text,
+	                                          length < cell->length ? screen_ellipsis() : ""));
+	scols_cell_set_color(shown, cell->color);
+}
+
+static void sheet_print_fitted(struct sheet *sheet)
+{
+	struct column columns[MAX_FIELDS] = { 0 };
+	size_t gap = sheet_fit(sheet);
+
+	for (size_t f = 0; f < sheet->field_count; f++)
+		columns[f] = (struct column){
+			.heading = sheet->shown[f] ? "" : NULL,
+			.flags = sheet->fields[f].flags & RIGHT ? SCOLS_FL_RIGHT : 0,
+		};
+
+	struct table table = table_create("sheet", columns, sheet->field_count, false);
+
+	scols_table_enable_noheadings(table.scols, true);
+	scols_table_set_termforce(table.scols, SCOLS_TERMFORCE_NEVER);
+	scols_table_set_column_separator(table.scols, gap > 1 ? "  " : " ");
+	for (size_t row = 0; row < sheet->cell_count; row += sheet->field_count) {
+		struct libscols_line *line = table_add_row(&table);
+
+		for (size_t f = 0, position = 0; f < sheet->field_count; f++)
+			if (sheet->shown[f])
+				cell_show(scols_line_get_cell(line, position++),
+				          &sheet->cells[row + f], sheet->widths[f]);
+	}
+	table_finish(&table);
+}
+
+void sheet_finish(struct sheet *sheet, const char *title, const char *if_empty)
+{
+	if (title)
+		screen_say(BOLD, "%s", title);
+	if (sheet->cell_count == sheet->field_count)
+		screen_say(DIM, "%s", if_empty);
+	else if (sheet->screen_width)
+		sheet_print_fitted(sheet);
+	else
+		sheet_print_padded(sheet);
+	for (size_t i = 0; i < sheet->cell_count; i++)
+		free(sheet->cells[i].text);
+	free(sheet->cells);
+	free(sheet);
+}

@@ -1,0 +1,191 @@
+/* The connection, the settings, and the order in which advice loads the rest. */
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tools/sq/alloc.h"
+#include "tools/sq/slurm/adapter.h"
+#include "tools/sq/spec.h"
+#include "tools/sq/words.h"
+
+/* From Slurm's private read_config.h. */
+#define ENFORCE_LIMITS 0x2
+
+void load_begin(struct snapshot *snapshot)
+{
+	/* Otherwise libslurm cuts an array's list of tasks after 64 characters. */
+	setenv("SLURM_BITSTR_LEN", "0", 1);
+	slurm_init(NULL);
+	*snapshot = (struct snapshot){ .now = time(NULL) };
+}
+
+bool rpc_failed(struct error *err)
+{
+	return fail(err, _("no answer from the Slurm controller: %s"), slurm_strerror(errno));
+}
+
+static time_t seconds_setting(const slurm_conf_t *conf, const char *name, long otherwise)
+{
+	long seconds = parameter_value(conf->sched_params, name, otherwise);
+
+	return seconds > 0 ? seconds : otherwise;
+}
+
+static bool settings_fetch(struct snapshot *snapshot, slurm_conf_t **reply, struct error *err)
+{
+	if (slurm_load_ctl_conf(0, reply))
+		return rpc_failed(err);
+
+	const slurm_conf_t *conf = *reply;
+	unsigned hidden = getuid() == 0 || getuid() == conf->slurm_user_id ? 0 : conf->private_data;
+
+	snapshot->backfill = strstr(conf->schedtype, "backfill") &&
+	                     parameter_value(conf->sched_params, "bf_interval", 0) != -1;
+	snapshot->backfill_interval = seconds_setting(conf, "bf_interval", 30);
+	snapshot->backfill_resolution = seconds_setting(conf, "bf_resolution", 60);
+	snapshot->jobs_hidden = hidden & PRIVATE_DATA_JOBS;
+	snapshot->reservations_hidden = hidden & PRIVATE_DATA_RESERVATIONS;
+	return true;
+}
+
+bool load_settings(struct snapshot *snapshot, struct error *err)
+{
+	slurm_conf_t *conf;
+
+	return settings_fetch(snapshot, &conf, err);
+}
+
+/* A reservation's list names those who may use it, or with a dash each those who may not. */
+static bool reservation_list_admits(const char *list, const char *names)
+{
+	if (!list || !*list)
+		return true;
+	if (*list != '-')
+		return lists_meet(list, names);
+
+	char *denied = alloc_printf("%s", list), *end = denied;
+
+	for (const char *c = list; *c; c++)
+		if (*c != '-' || (c > list && c[-1] != ','))
+			*end++ = *c;
+	*end = '\0';
+
+	bool admits = names && !lists_meet(denied, names);
+
+	free(denied);
+	return admits;
+}
+
+static bool reservation_admits(const reserve_info_t *info, const struct identity *who)
+{
+	return (info->users || info->accounts || info->groups) &&
+	       (info->groups ? groups_have_caller(info->groups)
+	                     : reservation_list_admits(info->users, who->user)) &&
+	       reservation_list_admits(info->accounts, who->accounts);
+}
+
+static const uint64_t *reservation_cpus(const struct snapshot *snapshot, const reserve_info_t *info)
+{
+	uint64_t *cpus = alloc_array(snapshot->node_count, sizeof(*cpus));
+
+	for (uint32_t c = 0; c < info->core_spec_cnt; c++) {
+		int32_t *set = nodes_named(snapshot, info->core_spec[c].node_name, NULL);
+
+		for_each_node(i, set, snapshot->node_count) cpus[i] =
+			tasks_count(info->core_spec[c].core_id, 0, UINT32_MAX) *
+			snapshot->nodes[i].cpu_unit;
+		free(set);
+	}
+	return cpus;
+}
+
+static bool reservations_fetch(struct snapshot *snapshot, const struct identity *who,
+                               struct error *err)
+{
+	reserve_info_msg_t *reply;
+
+	if (slurm_load_reservations(0, &reply))
+		return errno == ESLURM_ACCESS_DENIED || rpc_failed(err);
+	snapshot->reservation_count = reply->record_count;
+	snapshot->reservations = alloc_array(reply->record_count, sizeof(*snapshot->reservations));
+	for (size_t r = 0; r < reply->record_count; r++) {
+		const reserve_info_t *info = &reply->reservation_array[r];
+
+		snapshot->reservations[r] = (struct reservation){
+			.name = info->name,
+			.nodes = info->node_list ? info->node_inx : NULL,
+			.cpus = info->core_spec_cnt ? reservation_cpus(snapshot, info) : NULL,
+			.start = info->start_time,
+			.end = info->end_time,
+			.usable = who->is_caller && reservation_admits(info, who),
+		};
+	}
+	return true;
+}
+
+static bool rules_fetch(struct snapshot *snapshot, const slurm_conf_t *conf, struct identity *who,
+                        struct error *err)
+{
+	assoc_mgr_info_msg_t *limits = NULL;
+	const partition_info_t *infos;
+
+	if (!partitions_fetch(snapshot, true, &infos, err) ||
+	    (conf->accounting_storage_enforce && !limits_fetch(who, &limits, err)))
+		return false;
+	for (size_t p = 0; p < snapshot->partition_count; p++) {
+		partition_set_rules(&snapshot->partitions[p], &infos[p], conf, who);
+		if (conf->accounting_storage_enforce & ENFORCE_LIMITS)
+			limits_apply(&snapshot->partitions[p], infos[p].qos_char, limits, who);
+	}
+	return true;
+}
+
+static void nodes_note_end(struct snapshot *snapshot, const slurm_job_info_t *info)
+{
+	for_each_node(i, info->node_inx,
+	              snapshot->node_count) if (!snapshot->nodes[i].first_end ||
+	                                        info->end_time < snapshot->nodes[i].first_end)
+		snapshot->nodes[i]
+			.first_end = info->end_time;
+}
+
+static void plan_convert(struct snapshot *snapshot, const job_info_msg_t *reply,
+                         const slurm_conf_t *conf, uint32_t asker)
+{
+	jobs_convert(snapshot, reply);
+	jobs_set_tiers(snapshot, NULL);
+	for (size_t j = 0; j < snapshot->job_count; j++) {
+		const slurm_job_info_t *info = &reply->job_array[j];
+		struct job *job = &snapshot->jobs[j];
+
+		if (job->phase == JOB_IS_ACTIVE)
+			nodes_note_end(snapshot, info);
+		if (job->phase != JOB_IS_PENDING)
+			continue;
+		/* A job keeps its last plan when it is held, but backfill no longer honours it. */
+		if (info->sched_nodes && job->start && job->priority)
+			job->planned = nodes_named(snapshot, info->sched_nodes, NULL);
+		if (job->planned || job->id == asker)
+			job->request = request_convert(info, conf);
+	}
+}
+
+/* Nodes come after jobs, so that a job that starts in between is counted twice and not never. */
+bool load_everything(struct snapshot *snapshot, const struct job *job, struct error *err)
+{
+	struct identity who = { .uid = getuid(), .is_caller = true };
+	job_info_msg_t *jobs;
+	slurm_conf_t *conf;
+
+	if (job)
+		who = (struct identity){ .uid = job->uid,
+			                 .account = job->account,
+			                 .qos = job->qos };
+	who.user = words_user(who.uid);
+	if (!settings_fetch(snapshot, &conf, err) || !jobs_fetch_all(&jobs, err) ||
+	    !nodes_fetch(snapshot, conf, true, err) || !rules_fetch(snapshot, conf, &who, err) ||
+	    !reservations_fetch(snapshot, &who, err))
+		return false;
+	plan_convert(snapshot, jobs, conf, job ? job->id : 0);
+	return true;
+}

@@ -1,0 +1,238 @@
+#include "tools/sq/spec.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+/* Returns what follows the first item that starts with name and then one of the enders, or ends. */
+static const char *list_find(const char *list, const char *name, size_t length, const char *enders)
+{
+	while (list && *list) {
+		if (strncmp(list, name, length) == 0 && strchr(enders, list[length]))
+			return list + length;
+		list = strchr(list, ',');
+		list = list ? list + 1 : NULL;
+	}
+	return NULL;
+}
+
+bool lists_meet(const char *list, const char *other)
+{
+	while (other && *other) {
+		size_t length = strcspn(other, ",");
+
+		if (length && list_find(list, other, length, ","))
+			return true;
+		other += length + (other[length] == ',');
+	}
+	return false;
+}
+
+uint64_t tres_count(const char *list, const char *name)
+{
+	const char *rest = list_find(list, name, strlen(name), "=");
+
+	return rest && *rest ? strtoull(rest + 1, NULL, 10) : 0;
+}
+
+long parameter_value(const char *list, const char *name, long otherwise)
+{
+	const char *rest = list ? strcasestr(list, name) : NULL;
+
+	return rest && rest[strlen(name)] == '=' ? strtol(rest + strlen(name) + 1, NULL, 10)
+	                                         : otherwise;
+}
+
+static bool is_count(const char *text, size_t length)
+{
+	size_t digits = strspn(text, DIGITS);
+
+	return digits &&
+	       (digits == length || (digits + 1 == length && strchr("KMGT", text[digits])));
+}
+
+bool gres_next(const char **list, struct gres *gres)
+{
+	const char *field = *list;
+
+	if (!field || !*field)
+		return false;
+	*gres = (struct gres){ .count = 1 };
+	if (strncmp(field, "gres:", 5) == 0 || strncmp(field, "gres/", 5) == 0)
+		field += 5;
+
+	size_t length = strcspn(field, ":=,;(");
+
+	gres->is_gpu = length == 3 && strncmp(field, "gpu", 3) == 0;
+	gres->is_cpu = length == 3 && strncmp(field, "cpu", 3) == 0;
+	field += length;
+
+	for (; *field == ':' || *field == '='; field += length) {
+		field++;
+		/* Some releases spell a missing type "(null)". */
+		length = strncmp(field, "(null)", 6) == 0 ? 6 : strcspn(field, ":=,;(");
+		if (field[length] != ':' && field[length] != '=' && is_count(field, length)) {
+			gres->count = strtoull(field, NULL, 10);
+		} else if (!gres->type) {
+			gres->type = field;
+			gres->type_length = length;
+		}
+	}
+	if (*field == '(')
+		field += strcspn(field, ")");
+	field += strcspn(field, ",;");
+	*list = field + (*field != '\0');
+	return true;
+}
+
+uint64_t gres_gpus(const char *list, const char *type)
+{
+	uint64_t count = 0;
+
+	for (struct gres gres; gres_next(&list, &gres);)
+		if (gres.is_gpu && (!type || (gres.type && strlen(type) == gres.type_length &&
+		                              strncmp(type, gres.type, gres.type_length) == 0)))
+			count += gres.count;
+	return count;
+}
+
+/* Reads digits and nothing else, unlike strtoul(). */
+static bool number_take(const char **text, uint32_t *number)
+{
+	char *end;
+
+	if (!strspn(*text, DIGITS))
+		return false;
+
+	unsigned long long value = strtoull(*text, &end, 10);
+
+	*text = end;
+	*number = (uint32_t)value;
+	return value <= UINT32_MAX;
+}
+
+static bool number_take_after(const char **text, char mark, uint32_t *number)
+{
+	if (**text != mark)
+		return false;
+	++*text;
+	return number_take(text, number);
+}
+
+uint64_t tasks_count(const char *tasks, uint32_t first, uint32_t last)
+{
+	uint64_t count = 0;
+	uint32_t from, to, step;
+
+	for (bool more = number_take(&tasks, &from); more;
+	     more = number_take_after(&tasks, ',', &from)) {
+		if (!number_take_after(&tasks, '-', &to))
+			to = from;
+		if (!number_take_after(&tasks, ':', &step) || !step)
+			step = 1;
+		to = to < last ? to : last;
+		if (to < from || to < first)
+			continue;
+		count += (uint64_t)(to - from) / step + 1;
+		if (first > from)
+			count -= (first - 1 - from) / step + 1;
+	}
+	return count;
+}
+
+bool features_are_simple(const char *expression)
+{
+	int depth = 0;
+
+	for (const char *c = expression; c && *c && depth >= 0 && depth <= 1; c++) {
+		if (strchr("[]*", *c))
+			return false;
+		depth += (*c == '(') - (*c == ')');
+	}
+	return depth == 0;
+}
+
+/* Slurm gives & and | equal precedence and reads from left to right. */
+bool features_match(const char *expression, const char *features)
+{
+	bool value = true, either = false, outer_value = true, outer_either = false;
+
+	for (const char *c = expression; c && *c;) {
+		size_t length = strcspn(c, "&,|()");
+
+		if (length) {
+			bool has = list_find(features, c, length, ",");
+
+			value = either ? value || has : value && has;
+		} else if (*c == '(') {
+			outer_value = value;
+			outer_either = either;
+			value = true;
+			either = false;
+		} else if (*c == ')') {
+			value = outer_either ? outer_value || value : outer_value && value;
+		} else {
+			either = *c == '|';
+		}
+		c += length ? length : 1;
+	}
+	return value;
+}
+
+bool job_id_parse(const char *text, struct job_id *id)
+{
+	*id = (struct job_id){ 0 };
+	if (!number_take(&text, &id->number) || !id->number)
+		return false;
+	/* The waiting tasks of an array, pasted from a table, mean the array. */
+	if (strncmp(text, "_[", 2) == 0)
+		return true;
+	if (*text == '_' || *text == '+') {
+		id->separator = *text++;
+		if (!number_take(&text, &id->part))
+			return false;
+	}
+	return !*text;
+}
+
+/* Takes [1-4,9], and returns how many names it stands for, or 0. */
+static uint64_t ranges_take(const char **text)
+{
+	uint64_t count = 0;
+	uint32_t from, to;
+
+	for (char mark = '['; **text != ']'; mark = ',') {
+		if (!number_take_after(text, mark, &from))
+			return 0;
+		to = from;
+		if (**text == '-' && (!number_take_after(text, '-', &to) || to < from))
+			return 0;
+		count += (uint64_t)(to - from) + 1;
+	}
+	++*text;
+	return count <= MAX_HOSTLIST_NAMES ? count : 0;
+}
+
+bool hostlist_is_valid(const char *hostlist)
+{
+	uint64_t total = 0;
+
+	do {
+		const char *start = hostlist;
+		uint64_t names = 1;
+
+		while (*hostlist && *hostlist != ',') {
+			if (*hostlist == '[')
+				names *= ranges_take(&hostlist);
+			else if (*hostlist == ']' || (unsigned char)*hostlist++ <= ' ')
+				return false;
+			if (!names || total + names > MAX_HOSTLIST_NAMES)
+				return false;
+		}
+		if (hostlist == start)
+			return false;
+		total += names;
+	} while (*hostlist++);
+	return true;
+}

@@ -1,0 +1,47 @@
+/* Slurm's small notations. Wherever a list or an expression is expected, NULL is an empty one. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Whether two comma-separated lists have an item in common. */
+bool lists_meet(const char *list, const char *other);
+
+/* The count of one name in a TRES list such as cpu=4,node=1,gres/gpu=2. */
+uint64_t tres_count(const char *list, const char *name);
+
+/* One item of gpu:a100:2(IDX:0,3),nic:1 or of gres/gpu:a100=2. The type points into the list. */
+struct gres {
+	const char *type;
+	size_t type_length;
+	uint64_t count;
+	bool is_gpu, is_cpu;
+};
+
+bool gres_next(const char **list, struct gres *gres);
+
+/* The GPUs of one type in a list, or of any if type is NULL. */
+uint64_t gres_gpus(const char *list, const char *type);
+
+/* How many of an array's tasks, such as 1-9:2,20%4, lie between first and last. */
+uint64_t tasks_count(const char *tasks, uint32_t first, uint32_t last);
+
+/* Whether features_match() understands a --constraint: names, & , | and one level of (). */
+bool features_are_simple(const char *expression);
+bool features_match(const char *expression, const char *features);
+
+/* 123, the array task 123_4, or the heterogeneous component 123+1. */
+struct job_id {
+	uint32_t number, part;
+	char separator; /* or 0 */
+};
+
+bool job_id_parse(const char *text, struct job_id *id);
+
+/* The number after name= in a list of SchedulerParameters. */
+long parameter_value(const char *list, const char *name, long otherwise);
+
+/* Whether libslurm would expand a hostlist quickly and without complaints of its own. */
+#define MAX_HOSTLIST_NAMES 65536
+bool hostlist_is_valid(const char *hostlist);
