@@ -247,7 +247,7 @@ static void on_file(const char *name, void *context)
 		take(reading, name, 1)->problem = "it starts with a byte-order mark";
 }
 
-bool conf_read(struct conf *conf, const struct tree *tree, const char *path, const char *template,
+bool conf_load(struct conf *conf, const struct tree *tree, const char *path, const char *template,
                enum conf_dialect dialect, struct error *err)
 {
 	struct reading reading = { conf, tree, tree_locate(tree, path), path, NULL, NULL };

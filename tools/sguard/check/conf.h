@@ -28,7 +28,7 @@ struct conf {
 enum conf_dialect { CONF_SLURMS, CONF_OURS };
 
 /* A missing file reads as TEMPLATE, which may be NULL. */
-bool conf_read(struct conf *conf, const struct tree *tree, const char *path, const char *template,
+bool conf_load(struct conf *conf, const struct tree *tree, const char *path, const char *template,
                enum conf_dialect dialect, struct error *err);
 
 /* The last line that starts with KEY, its value, and its place or else the file's. */
@@ -43,8 +43,10 @@ struct statement *conf_add(struct conf *conf, struct statement *after, const cha
 /* The next line after AFTER that starts with KIND and is not a DEFAULT record. */
 struct statement *conf_next(const struct conf *conf, const struct statement *after,
                             const char *kind);
+/* NOLINTBEGIN(bugprone-macro-parentheses): record is declared */
 #define CONF_EACH(record, conf, kind)                                                              \
 	for (struct statement *record = NULL; ((record) = conf_next(conf, record, kind));)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 bool statement_is(const struct statement *statement, const char *key);
 const char *statement_name(const struct statement *statement);

@@ -134,7 +134,7 @@ static struct pam_rule *add_rule(struct reader *reader, struct place place, cons
 	return rule;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): includes nest, at most PAM_STACK_MAX_DEPTH deep
+/* Includes nest, at most PAM_STACK_MAX_DEPTH deep. */
 static void read_line(struct reader *reader, char *line, struct place place)
 {
 	const struct tree *tree = reader->tree;
@@ -166,7 +166,6 @@ static void read_line(struct reader *reader, char *line, struct place place)
 	}
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
 static void read_file(struct reader *reader, const char *path, struct place from)
 {
 	char *text = tree_read(reader->tree, path);

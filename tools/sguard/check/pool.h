@@ -23,4 +23,4 @@ void pool_destroy(struct pool *pool);
 
 /* Adds a zeroed item to ARRAY, raises COUNT and yields the item's address. */
 #define POOL_APPEND(pool, array, count)                                                            \
-	((array) = pool_grow(pool, array, count, sizeof(*(array))), &(array)[(count)++])
+	((array) = pool_grow(pool, array, count, sizeof(__typeof__(*(array)))), &(array)[(count)++])

@@ -22,7 +22,7 @@ static struct place our_place(struct site *site, const char *path, const char *k
 	struct error err;
 	struct conf conf;
 
-	if (conf_read(&conf, &site->tree, path, NULL, CONF_OURS, &err))
+	if (conf_load(&conf, &site->tree, path, NULL, CONF_OURS, &err))
 		for (const struct statement *line = conf.first; line; line = line->next)
 			if (statement_get(line, key))
 				return line->place;

@@ -219,7 +219,7 @@ bool site_read(struct site *site, const struct site_options *options,
 
 	*site = (struct site){ 0 };
 	if (!open_tree(site, options->root, err) ||
-	    !conf_read(&site->slurm, tree, find_slurm_conf(site, options->slurm_conf), use->slurm,
+	    !conf_load(&site->slurm, tree, find_slurm_conf(site, options->slurm_conf), use->slurm,
 	               CONF_SLURMS, err))
 		return false;
 	if (!site->slurm.exists && !templates)
@@ -228,9 +228,9 @@ bool site_read(struct site *site, const struct site_options *options,
 	bool v1 = site->machine.cgroup == CGROUP_MODE_V1 ||
 	          site->machine.cgroup == CGROUP_MODE_HYBRID;
 
-	if (!conf_read(&site->cgroup, tree, site_beside(site, "cgroup.conf"),
+	if (!conf_load(&site->cgroup, tree, site_beside(site, "cgroup.conf"),
 	               v1 ? use->cgroup_v1 : use->cgroup_v2, CONF_SLURMS, err) ||
-	    !conf_read(&site->gres, tree, site_beside(site, "gres.conf"), NULL, CONF_SLURMS, err) ||
+	    !conf_load(&site->gres, tree, site_beside(site, "gres.conf"), NULL, CONF_SLURMS, err) ||
 	    !read_version(site, options->slurm_version, err) ||
 	    !nodes_read(&site->nodes, &site->slurm, &site->gres, err) ||
 	    !find_role(site, options->node, templates, err))

@@ -69,7 +69,7 @@ static void setting_take(struct sshd_setting *setting, const char *value, struct
 	}
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): includes nest, at most SSHD_CONFIG_MAX_DEPTH deep
+/* Includes nest, at most SSHD_CONFIG_MAX_DEPTH deep. */
 static void include(struct reader *reader, const char *pattern, bool matching)
 {
 	const struct tree *tree = reader->tree;
@@ -86,7 +86,6 @@ static void include(struct reader *reader, const char *pattern, bool matching)
 		read_file(reader, *path, matching);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
 static void take(struct reader *reader, const char *key, char *value, struct place place,
                  bool matching)
 {
@@ -106,7 +105,6 @@ static void take(struct reader *reader, const char *key, char *value, struct pla
 	}
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
 static void read_lines(struct reader *reader, char *text, struct place place, bool inherited)
 {
 	bool matching = inherited;
@@ -128,7 +126,6 @@ static void read_lines(struct reader *reader, char *text, struct place place, bo
 }
 
 /* A Match block ends with its file. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static void read_file(struct reader *reader, const char *path, bool matching)
 {
 	struct pool *pool = reader->tree->pool;

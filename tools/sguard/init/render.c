@@ -134,7 +134,7 @@ static bool render_policy(struct site *site, struct draft *draft, struct error *
 	if (!site->policy &&
 	    !(site->policy = policy_parse(template_job_submit_backfill, site->policy_path, err)))
 		return false;
-	if (!conf_read(&policy, &site->tree, site->policy_path, template_job_submit_backfill,
+	if (!conf_load(&policy, &site->tree, site->policy_path, template_job_submit_backfill,
 	               CONF_OURS, err))
 		return false;
 	CONF_EACH (partition, &site->slurm, "PartitionName")

@@ -123,7 +123,7 @@ bool render_login(struct site *site, struct draft *draft, struct error *err)
 	draft_add(draft, pool_printf(&site->pool, "/etc/pam.d/%s", basename(login->session.file)),
 	          edited(&site->pool, text, &edit));
 
-	if (!conf_read(&settings, &site->tree, login->settings_path, template_slurm_cgroup,
+	if (!conf_load(&settings, &site->tree, login->settings_path, template_slurm_cgroup,
 	               CONF_OURS, err))
 		return false;
 	if (!settings.exists && groups)
