@@ -104,7 +104,7 @@ TEST(gpus_that_could_not_be_tried_never_pass)
 		enum outcome own, other;
 	} cases[] = {
 		{ 1, 1, 8, PASSED, PASSED },   { 1, 2, 8, PASSED, FAILED },
-		{ 1, 0, 8, FAILED, PASSED },   { 1, 1, 1, PASSED, SKIPPED },
+		{ 1, 0, 8, FAILED, SKIPPED },  { 1, 1, 1, PASSED, SKIPPED },
 		{ 1, 0, 0, SKIPPED, SKIPPED }, { 0, 1, 2, SKIPPED, FAILED },
 	};
 

@@ -79,6 +79,11 @@ append_pam_lines() { as_root 'cat /stock/pam.d/sshd - >/etc/pam.d/sshd' <"$top/c
 
 module_on() { on_every_node append_pam_lines; }
 
+# module_settings [LINE]...: the whole of slurm_cgroup.conf. The Timeout allows for emulation.
+module_settings() {
+	on_every_node as_root "printf '%s\\n' Timeout=30 ${*@Q} >/etc/security/slurm_cgroup.conf"
+}
+
 # The stock stack with SchedMD's own module, as its manual says to add it.
 adopt_on() {
 	module_off

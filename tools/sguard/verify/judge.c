@@ -119,6 +119,8 @@ void judge_other_gpu(struct verdict *verdict, unsigned allocated, unsigned opene
 		return;
 	if (allocated >= files)
 		conclude(verdict, SKIPPED, "the job was given every GPU of the node");
+	else if (allocated > 0 && opened == 0)
+		conclude(verdict, SKIPPED, "no GPU opens at all, which proves no isolation");
 	else
 		conclude(verdict, opened <= allocated ? PASSED : FAILED,
 		         "a %u-GPU job can open %u of %u GPUs", allocated, opened, files);

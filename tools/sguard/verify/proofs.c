@@ -50,10 +50,13 @@ static bool start_job(struct trial *trial, struct job *job, struct error *err)
 {
 	unsigned facts[4];
 
-	if (!trial_start_job(trial, err) ||
-	    !ask_numbers(&trial->job, "probe_job", facts, ARRAY_SIZE(facts), err) ||
+	if (!trial_start_job(trial, err))
+		return fail(err, "the job did not run on %s (waited up to %u s; see --wait): %s",
+		            trial->request.node, trial->request.wait_seconds, err->text);
+	if (!ask_numbers(&trial->job, "probe_job", facts, ARRAY_SIZE(facts), err) ||
 	    !ask(&trial->job, "probe_cgroups", err))
-		return fail(err, "the job did not run on %s: %s", trial->request.node, err->text);
+		return fail(err, "the job on %s does not answer: %s", trial->request.node,
+		            err->text);
 	*job = (struct job){ facts[0], facts[1], facts[2], facts[3], "" };
 	memcpy(job->cgroups, trial->job.reply, sizeof(job->cgroups));
 	return true;
