@@ -37,7 +37,7 @@ teardown() { as_root 'kill -KILL $(pgrep -fx "sleep 7654") 2>/dev/null || true';
 nothing_is_left() {
 	clear_queue
 	as_root '! grep -v /step_extern /run/admitted'
-	await 60 '! pgrep -a slurmstepd'
+	await 60 "! pgrep -f '^slurmstepd: ' >/dev/null"
 	as_root '! pgrep -afx "sleep 7654"'
 	after=$(leftovers)
 	echo "left: $after"

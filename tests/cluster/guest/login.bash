@@ -34,6 +34,7 @@ copy_oldest_module() {
 }
 
 logins_begin() {
+	clear_queue
 	[[ ${SLURM_GUARD_FULL-} != 1 ]] || install_oldest_module
 	on_every_node guard_service sshd
 	[[ ${SLURM_GUARD_PEER-} != advised ]] ||
