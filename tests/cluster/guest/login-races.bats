@@ -74,7 +74,7 @@ nothing_is_left() {
 			while [[ $(squeue -h) ]]; do sleep 0.1; done
 		done
 	EOF
-	as_root race
+	as_root 'race 2>/dev/null'
 	as_root 'wc -l /run/admitted; sed "s/[0-9]\+/N/g" /run/refused | sort | uniq -c' >&3
 	as_root 'test -s /run/admitted -a -s /run/refused'
 	nothing_is_left

@@ -23,7 +23,7 @@ reconfigure() {
 
 put_slurm_conf() { put /etc/slurm/slurm.conf <"$BATS_TEST_TMPDIR/slurm.conf"; }
 
-put_container_conf() { echo 'AutoBasePath=true BasePath=/var/tmp/jobs' | put /etc/slurm/job_container.conf; }
+put_container_conf() { printf '%s\n' AutoBasePath=true BasePath=/var/tmp/jobs | put /etc/slurm/job_container.conf; }
 
 put_namespace_conf() {
 	put /etc/slurm/namespace.yaml <<-EOF

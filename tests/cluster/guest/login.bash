@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154,SC2016 # bats sets output and status; nodes expand the rest
+# shellcheck shell=bash disable=SC2119,SC2120,SC2154,SC2016 # bats sets output and status; nodes expand the rest
 # Shared by the login tests. SLURM_GUARD_PEER runs them on pam_slurm_adopt instead of our module:
 # "stock" adds it to the stock stack, and "advised" also removes pam_systemd, as its manual says.
 
