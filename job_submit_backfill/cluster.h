@@ -31,7 +31,7 @@ struct limits {
 	const char *account;
 	const char *qos; /* comma-separated */
 	uint32_t max_time;
-	uint64_t cpu_minutes;
+	uint64_t cpu_minutes, gpu_minutes;
 	uint64_t node_minutes; /* budgets of all other TRES, as if each node gave all that it has */
 	uint64_t per_job[RESOURCES], per_node[RESOURCES], at_least[RESOURCES];
 	bool barred[RESOURCES]; /* a limit of zero */

@@ -1,38 +1,58 @@
 /* A decision in words. */
 #include "job_submit_backfill/rules.h"
 
+static void add_option(struct line *line, const char *name, const char *value)
+{
+	line_add(line, " ");
+	line_add(line, name);
+	line_add(line, "=");
+	line_add(line, value);
+}
+
 static void describe_changes(const struct decision *decision, struct line *line)
 {
-	bool several = !!decision->route + !!decision->time + !!decision->memory.unit > 1;
+	int count = !!decision->route + !!decision->time + !!decision->memory.unit;
 
+	if (!count)
+		return;
 	line_add(line, decision->warn_only ? "would apply" : "applied");
 	if (decision->route)
-		line_format(line, " --partition=%s", decision->route);
+		add_option(line, "--partition", decision->route);
 	if (decision->time)
-		line_format(line, " --time=%s", minutes_format(decision->time).text);
+		add_option(line, "--time", minutes_format(decision->time).text);
 	if (decision->memory.unit)
-		line_format(line, " %s=%s", memory_option(decision->memory.unit),
-		            megabytes_format(decision->memory.size).text);
-	if (!decision->route)
-		line_format(line, " in partition %s", decision->partition);
+		add_option(line, memory_option(decision->memory.unit),
+		           megabytes_format(decision->memory.size).text);
+	if (!decision->route && !decision->several_partitions) {
+		line_add(line, " in partition ");
+		line_add(line, decision->partition);
+	}
+	line_add(line, count > 1 ? "; set these options to choose your own"
+	                         : "; set this option to choose your own");
+}
+
+static void describe_earlier_components(const struct decision *decision, struct line *line)
+{
+	if (!decision->shared_time && !decision->memory_withdrawn)
+		return;
+	line_format(line, "%sto match this component, those before it %s", line->length ? "; " : "",
+	            decision->warn_only ? "would get" : "get");
 	if (decision->shared_time)
-		line_format(line, ", and --time=%s to the components before",
-		            minutes_format(decision->shared_time).text);
-	line_add(line, several ? "; set these options to choose your own"
-	                       : "; set this option to choose your own");
+		add_option(line, "--time", minutes_format(decision->shared_time).text);
+	if (decision->memory_withdrawn)
+		line_add(line,
+		         decision->shared_time ? " and no --mem-per-cpu" : " no --mem-per-cpu");
 }
 
 bool decision_describe(const struct decision *decision, struct line *line)
 {
 	line_clear(line);
-	if (decision->refusal)
+	if (decision->refusal) {
 		line_format(line, "%s: %s", decision->warn_only ? "would refuse" : "refused",
 		            decision->reason.text);
-	else if (decision->route || decision->time || decision->memory.unit)
+	} else {
 		describe_changes(decision, line);
-	else if (decision->shared_time)
-		line_format(line, "%s --time=%s to the components before, so that all end together",
-		            decision->warn_only ? "would apply" : "applied",
-		            minutes_format(decision->shared_time).text);
+		describe_earlier_components(decision, line);
+	}
 	return line->length > 0;
 }

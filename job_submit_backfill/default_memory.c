@@ -23,11 +23,12 @@ static struct wish partition_default(const struct place *place)
 	const struct partition *partition = place->partition;
 	const struct settings *settings = place->settings;
 	bool gpus = place->shape.gpus.min && !place->cluster->no_memory_per_gpu;
+	bool may_set_per_gpu = gpus && !place->request->component;
 	uint64_t slurm_per_gpu = partition->default_memory_per_gpu;
 	struct wish wish = { { MEMORY_UNSET, 0 }, false };
 
 	if (gpus)
-		wish = wish_of(MEMORY_PER_GPU, settings->memory_per_gpu,
+		wish = wish_of(MEMORY_PER_GPU, may_set_per_gpu ? settings->memory_per_gpu : 0,
 		               settings->own.memory_per_gpu,
 		               (struct memory){ slurm_per_gpu ? MEMORY_PER_GPU : MEMORY_UNSET,
 		                                slurm_per_gpu });
@@ -37,7 +38,7 @@ static struct wish partition_default(const struct place *place)
 
 	/* With no default at all, the job would take the whole node's memory in spite of the cap.
 	 */
-	if (!wish.memory.unit && gpus && settings->max_memory_per_gpu)
+	if (!wish.memory.unit && may_set_per_gpu && settings->max_memory_per_gpu)
 		wish = (struct wish){ { MEMORY_PER_GPU, settings->max_memory_per_gpu }, true };
 	return wish;
 }
@@ -86,7 +87,7 @@ struct memory default_memory(const struct place *places, size_t count)
 	struct memory memory = none;
 	bool by_policy = false;
 
-	if (places->request->memory.unit || places->request->keep_memory)
+	if (places->request->memory.unit)
 		return none;
 	for (size_t i = 0; i < count; i++) {
 		struct wish wish = partition_default(&places[i]);
@@ -113,4 +114,32 @@ struct memory default_memory(const struct place *places, size_t count)
 		if (harms(&places[i], memory))
 			return none;
 	return memory;
+}
+
+/* srun dies in a job whose components count their memory in different units. */
+void default_memory_share(const struct place *place, struct het *het, struct decision *decision)
+{
+	if (memory_effective(place, decision->memory).unit != MEMORY_PER_CPU) {
+		decision->memory_withdrawn = het->memory_given;
+		het->memory_given = false;
+		het->memory_mixed = true;
+	}
+	if (het->memory_mixed)
+		decision->memory = (struct memory){ MEMORY_UNSET, 0 };
+	het->memory_given |= decision->memory.unit && !decision->warn_only;
+}
+
+struct memory memory_effective(const struct place *place, struct memory by_default)
+{
+	const struct partition *partition = place->partition;
+
+	if (place->request->memory.unit)
+		return place->request->memory;
+	if (by_default.unit)
+		return by_default;
+	if (place->shape.gpus.min && partition->default_memory_per_gpu)
+		return (struct memory){ MEMORY_PER_GPU, partition->default_memory_per_gpu };
+	if (partition->default_memory.unit)
+		return partition->default_memory;
+	return (struct memory){ MEMORY_ALL, 0 };
 }

@@ -25,23 +25,24 @@ static uint64_t partition_default(const struct place *place, bool *by_policy)
 	return settings->default_time;
 }
 
-/* How long the job can surely run within its budgets of TRES minutes. */
-static uint64_t affordable(const struct place *place)
+/*
+ * Of budgets in memory or billing minutes, the rules know only what whole nodes would cost. Beyond
+ * that, Slurm alone does better if it has a default or, under DenyOnLimit, fits the limit itself.
+ */
+static uint64_t no_worse_than_slurm(const struct place *place)
 {
-	const struct limits *limits = &place->limits;
-	uint64_t minutes = MINUTES_UNLIMITED;
-
-	if (limits->cpu_minutes)
-		minutes = divide_down(limits->cpu_minutes, place->shape.cpus.max);
-	if (limits->node_minutes)
-		minutes = least(minutes, divide_down(limits->node_minutes, place->shape.nodes.max));
-	return minutes;
+	if (!place->limits.node_minutes ||
+	    (!place->limits.denies && !place->partition->default_time))
+		return MINUTES_UNLIMITED;
+	return most(divide_down(place->limits.node_minutes, place->shape.nodes.max),
+	            most(place->partition->default_time, 1));
 }
 
 static struct offer offer_of(const struct place *places, size_t count)
 {
 	struct offer offer = { .cap = MINUTES_UNLIMITED,
-		               .strict = places->cluster->every_partition_must_fit };
+		               .strict = places->cluster->every_partition_must_fit ||
+		                         places->request->immediate };
 	uint64_t budget = MINUTES_UNLIMITED;
 	bool gap = false;
 
@@ -57,7 +58,7 @@ static struct offer offer_of(const struct place *places, size_t count)
 		offer.covered |= place->settings->default_time != 0;
 		offer.strict |= place->limits.denies;
 		offer.hands_off |= place->partition->bans_untimed;
-		budget = least(budget, affordable(place));
+		budget = least(budget, no_worse_than_slurm(place));
 	}
 	if (gap)
 		offer.longest = 0;
@@ -66,7 +67,6 @@ static struct offer offer_of(const struct place *places, size_t count)
 		offer.by_policy = offer.covered = true;
 	}
 
-	/* Slurm knows the job's exact size and fits an unset limit to the budget itself. */
 	offer.hands_off |= offer.longest > budget && !offer.ceiling;
 	offer.longest = least(offer.longest, budget);
 	offer.cap = least(offer.cap, capped(budget, offer.ceiling));

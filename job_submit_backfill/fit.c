@@ -2,23 +2,6 @@
 #include "job_submit_backfill/arith.h"
 #include "job_submit_backfill/place.h"
 
-/* The memory that the job would run with, from whichever source. */
-static struct memory memory_there(const struct place *place)
-{
-	const struct partition *partition = place->partition;
-	struct memory memory = place->request->memory;
-
-	if (!memory.unit)
-		memory = default_memory(place, 1);
-	if (!memory.unit && place->shape.gpus.min && partition->default_memory_per_gpu)
-		memory = (struct memory){ MEMORY_PER_GPU, partition->default_memory_per_gpu };
-	if (!memory.unit)
-		memory = partition->default_memory;
-	if (!memory.unit)
-		memory.unit = MEMORY_ALL;
-	return memory;
-}
-
 static uint64_t most_on_a_node(const struct place *place, struct memory memory)
 {
 	if (memory.unit == MEMORY_PER_CPU)
@@ -172,7 +155,7 @@ bool place_fits(const struct place *place, uint32_t time)
 	if (capped(request->max_nodes, partition->max_nodes) < request->max_nodes ||
 	    most(request->min_nodes, 1) < partition->min_nodes)
 		return false;
-	memory = memory_there(place);
+	memory = memory_effective(place, default_memory(place, 1));
 	return memory_is_allowed(place, memory) && limits_allow(place, memory) &&
 	       nodes_suffice(place, memory) &&
 	       (!cluster->admits || cluster->admits(cluster->context, partition));

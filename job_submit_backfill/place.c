@@ -21,8 +21,15 @@ void place_open(struct place *place, const struct policy *policy, const struct c
 
 uint32_t place_max_time(const struct place *place)
 {
-	return narrow(capped(capped(MINUTES_UNLIMITED, place->partition->max_time),
-	                     place->limits.max_time));
+	const struct limits *limits = &place->limits;
+	uint64_t time =
+		capped(capped(MINUTES_UNLIMITED, place->partition->max_time), limits->max_time);
+
+	if (limits->cpu_minutes)
+		time = least(time, divide_down(limits->cpu_minutes, place->shape.cpus.max));
+	if (limits->gpu_minutes && place->shape.gpus.max)
+		time = least(time, divide_down(limits->gpu_minutes, place->shape.gpus.max));
+	return narrow(most(time, 1));
 }
 
 /* A change of account or QOS may end an exemption that the job was accepted under. */

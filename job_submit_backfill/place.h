@@ -48,6 +48,11 @@ void default_time(const struct place *places, size_t count, struct het *het,
                   struct decision *decision);
 struct memory default_memory(const struct place *places, size_t count);
 
+void default_memory_share(const struct place *place, struct het *het, struct decision *decision);
+
+/* The memory that the job would run with: its own, else our default, else Slurm's. */
+struct memory memory_effective(const struct place *place, struct memory by_default);
+
 /* One reason to refuse. It applies to an update only if that touches one of its fields. */
 struct check {
 	enum refusal refusal;

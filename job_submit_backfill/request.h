@@ -55,13 +55,14 @@ struct request {
 	size_t typed_count;
 
 	bool interactive;
+	bool immediate; /* it is rejected unless it starts at once */
+	bool component; /* of a heterogeneous job */
 	bool exclusive;
 	bool overcommit;
 	bool gpu_slice;    /* asks for shards or MPS */
 	bool whole_cores;  /* a task may take a core for each CPU that it asked for */
 	bool odd_layout;   /* socket or core options decide how many CPUs it gets */
 	bool picks_nodes;  /* by name, feature or anything else that the rules cannot weigh */
-	bool keep_memory;  /* Slurm would reject it with any memory limit */
 	unsigned changing; /* for an update, its enum request_field bits */
 };
 

@@ -108,25 +108,30 @@ static const char *route(struct submission *job)
 	return NULL;
 }
 
-static void suggest_partition(const struct submission *job, struct line *why)
+static bool suggest(const struct submission *job, struct partition *partition, struct line *why)
 {
 	struct request anew = *job->request;
 	struct place place;
 
+	if (!partition || partition->hidden || capped(anew.time, partition->max_time) < anew.time)
+		return false;
 	anew.changing = 0;
-	for (size_t i = 0; i < job->cluster->partition_count; i++) {
-		struct partition *partition = &job->cluster->partitions[i];
+	place_open(&place, job->policy, job->cluster, &anew, partition);
+	if (!welcomes(&place))
+		return false;
+	line_format(why, "; it fits as it is with %s=%s",
+	            job->request->changing ? "Partition" : "--partition", partition->name);
+	return true;
+}
 
-		if (partition->hidden || capped(anew.time, partition->max_time) < anew.time)
-			continue;
-		place_open(&place, job->policy, job->cluster, &anew, partition);
-		if (welcomes(&place)) {
-			line_format(why, "; it fits as it is with %s=%s",
-			            job->request->changing ? "Partition" : "--partition",
-			            partition->name);
-			return;
-		}
-	}
+static void suggest_partition(const struct submission *job, struct line *why)
+{
+	const struct cluster *cluster = job->cluster;
+	const char *usual = cluster->default_partition;
+	bool found = usual && suggest(job, partition_find(cluster, usual, strlen(usual)), why);
+
+	for (size_t i = 0; i < cluster->partition_count && !found; i++)
+		found = suggest(job, &cluster->partitions[i], why);
 }
 
 /* A job must keep the rules of every partition that it lists, and be able to run in one. */
@@ -143,10 +148,16 @@ static const struct place *refusing_place(const struct submission *job, struct d
 	}
 	if (warning)
 		return warning;
-	for (size_t i = 0; i < job->count; i++)
-		if (job->places[i].settings->refuse_impossible == CHOICE_NO ||
-		    !place_cannot_run(&job->places[i], NULL))
+	/* Slurm may start a job on one listed partition's nodes under another's time limit. */
+	enum refusal cause = place_cannot_run(job->places, NULL);
+
+	for (size_t i = 0; i < job->count; i++) {
+		enum refusal here = i ? place_cannot_run(&job->places[i], NULL) : cause;
+
+		if (!here || (here == REFUSAL_TIME) != (cause == REFUSAL_TIME) ||
+		    job->places[i].settings->refuse_impossible == CHOICE_NO)
 			return NULL;
+	}
 	decision->impossible = true;
 	return job->places;
 }
@@ -203,6 +214,7 @@ static void decide(struct submission *job, struct het *het, struct decision *dec
 	if (!job->count)
 		return;
 	decision->partition = job->places->partition->name;
+	decision->several_partitions = job->count > 1;
 	decision->quiet = job->places->settings->notices == CHOICE_NO;
 	if (refuse(job, decision))
 		return;
@@ -212,6 +224,8 @@ static void decide(struct submission *job, struct het *het, struct decision *dec
 	if (!request->changing || (request->changing & FIELD_PARTITION)) {
 		default_time(job->places, job->count, het, decision);
 		decision->memory = default_memory(job->places, job->count);
+		if (het)
+			default_memory_share(job->places, het, decision);
 	}
 	advise(job, decision);
 }

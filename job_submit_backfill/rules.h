@@ -29,7 +29,10 @@ struct decision {
 	bool takes_shared_time;
 	uint32_t shared_time; /* the new limit of each earlier component that takes it */
 
+	bool memory_withdrawn; /* the earlier components lose the memory default that they got */
+
 	const char *partition; /* the first that the job may run in */
+	bool several_partitions;
 	const char *help;
 	struct line reason; /* of a refusal */
 	struct line advice; /* for an accepted job */
@@ -41,6 +44,7 @@ struct het {
 	uint32_t given;
 	uint32_t stated, wanted, cap;
 	bool by_policy;
+	bool memory_given, memory_mixed;
 };
 
 /*

@@ -39,7 +39,11 @@ static struct range nodes_of(const struct request *request, const struct partiti
 
 	if (!request->tasks)
 		spread = most(request->gpus[GPUS_PER_JOB],
-		              request->tasks_per_node ? nodes.min : most(spread, request->cpus));
+		              request->tasks_per_node
+		                      ? nodes.min
+		                      : most(spread, divide_up(request->cpus,
+		                                               most(request->cpus_per_task,
+		                                                    request->cpus_per_node))));
 	nodes.max = capped(stated_or(request->max_nodes, spread), partition->hardware.nodes);
 	nodes.max = most(nodes.min, nodes.max);
 	return nodes;
@@ -98,7 +102,9 @@ static void cpus_bound_above(struct shape *shape, const struct request *request,
 	uint64_t per_task = stated_or(request->cpus_per_task, 1);
 	uint64_t per_gpu = stated_or(request->cpus_per_gpu, partition->default_cpus_per_gpu);
 	uint64_t asked = most(times(tasks_on(request, shape->nodes.max), per_task), request->cpus);
-	uint64_t node = request->tasks_per_node ? times(request->tasks_per_node, per_task) : asked;
+	uint64_t node_tasks =
+		most(request->tasks_per_node, divide_up(request->tasks, shape->nodes.max));
+	uint64_t node = request->tasks_per_node ? times(node_tasks, per_task) : asked;
 	uint64_t all = most(asked, times(per_gpu, shape->gpus.max));
 
 	if (!request->tasks && !request->tasks_per_gpu && !request->gpus[GPUS_PER_TASK] &&

@@ -35,7 +35,6 @@ AC_DEFUN([SG_PLUGIN_PROBES], [
   CPPFLAGS="$CPPFLAGS -D_GNU_SOURCE -Iconftest.slurm -isystem $with_slurm_source"
   AC_CHECK_HEADER([src/slurmctld/slurmctld.h], [],
     [AC_MSG_ERROR([the headers in $with_slurm_source do not compile; see config.log])])
-  AC_CHECK_HEADERS([src/interfaces/acct_gather.h])
   AC_CHECK_DECLS([SELECT_MEMORY], [], [], [#include <slurm/slurm.h>])
   AC_CHECK_MEMBERS([part_record_t.allow_uids_cnt], [], [], [#include <src/slurmctld/slurmctld.h>])
   AC_MSG_CHECKING([whether job_modify can return a message])

@@ -24,6 +24,8 @@ void job_change(job_desc_msg_t *job, const struct decision *decision);
 unsigned update_merge(const job_desc_msg_t *update, const job_record_t *record,
                       job_desc_msg_t *job);
 
+bool record_is_readable(const job_record_t *record);
+
 /* partitions.c, which keeps a cache: one thread at a time. */
 void partitions_view(struct applicant *applicant, struct cluster *cluster);
 bool partitions_doubt_hardware(time_t now);
@@ -34,8 +36,8 @@ part_record_t *partition_record(const struct partition *partition);
 uint64_t partition_node_tres(const struct partition *partition, size_t tres);
 
 /* het.c: NULL unless the job may be a component of a heterogeneous one. */
-struct het *het_continue(const job_desc_msg_t *job, struct request *request);
-void het_share_time(job_desc_msg_t *job, const struct decision *decision);
+struct het *het_continue(job_desc_msg_t *job, struct request *request);
+void het_share(struct decision *decision);
 
 /* notice.c */
 void notice_give(const job_desc_msg_t *job, const struct decision *decision,

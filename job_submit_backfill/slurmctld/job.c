@@ -61,10 +61,6 @@ static void read_memory(const job_desc_msg_t *job, struct request *request)
 		request->memory.size = per_gpu(job->mem_per_tres);
 		request->memory.unit = request->memory.size ? MEMORY_PER_GPU : MEMORY_ALL;
 	}
-
-	/* Slurm lets only a job without a memory limit sample its usage less often. */
-	request->keep_memory = !request->memory.unit && job->acctg_freq &&
-	                       acct_gather_check_acct_freq_task(1, job->acctg_freq) != 0;
 }
 
 static uint32_t host_count(const char *names)
@@ -122,6 +118,7 @@ void job_read(const job_desc_msg_t *job, time_t now, struct request *request)
 		.partitions = partitions_of(job),
 		.uid = &job->user_id,
 		.interactive = !job->script,
+		.immediate = stated16(job->immediate),
 	};
 	read_time(job, now, request);
 	read_memory(job, request);

@@ -94,17 +94,6 @@ static uint64_t node_charge(const struct reading *reading, size_t tres)
 	return partition_node_tres(reading->partition, tres);
 }
 
-static void take_minutes(const struct reading *reading, size_t tres, uint64_t value)
-{
-	uint64_t charge = node_charge(reading, tres);
-
-	value = scaled(value, 1 / reading->usage_factor);
-	if (tres == TRES_ARRAY_CPU)
-		tighten(&reading->limits->cpu_minutes, value);
-	else if (charge)
-		tighten(&reading->limits->node_minutes, value / charge);
-}
-
 static enum resource resource_of(size_t tres)
 {
 	if (tres == TRES_ARRAY_CPU)
@@ -114,6 +103,19 @@ static enum resource resource_of(size_t tres)
 	if (tres == TRES_ARRAY_NODE)
 		return RESOURCE_NODE;
 	return xstrcmp(assoc_mgr_tres_name_array[tres], "gres/gpu") == 0 ? RESOURCE_GPU : RESOURCES;
+}
+
+static void take_minutes(const struct reading *reading, size_t tres, uint64_t value)
+{
+	uint64_t charge = node_charge(reading, tres);
+
+	value = scaled(value, 1 / reading->usage_factor);
+	if (tres == TRES_ARRAY_CPU)
+		tighten(&reading->limits->cpu_minutes, value);
+	else if (resource_of(tres) == RESOURCE_GPU)
+		tighten(&reading->limits->gpu_minutes, value);
+	else if (charge)
+		tighten(&reading->limits->node_minutes, value / charge);
 }
 
 static void take_limit(const struct reading *reading, enum limit_use use, size_t tres,

@@ -100,7 +100,7 @@ static int judge(struct applicant *applicant, struct het *het, job_desc_msg_t *t
 	if (!decision.warn_only && !decision.refusal) {
 		job_change(target, &decision);
 		if (het)
-			het_share_time(target, &decision);
+			het_share(&decision);
 	}
 	decision_describe(&decision, &summary);
 	if (message)
@@ -135,8 +135,10 @@ static int judge_update(job_desc_msg_t *update, const job_record_t *record, uint
 		.job = &merged, .request = &request, .now = time(NULL), .job_id = record->job_id
 	};
 
+	if (!watcher || !record_is_readable(record))
+		return SLURM_SUCCESS;
 	/* Once a job runs, Slurm lets its owner only give things up. */
-	if (!watcher || !IS_JOB_PENDING(record) || !record->details)
+	if (!IS_JOB_PENDING(record) || !record->details)
 		return SLURM_SUCCESS;
 	unsigned changing = update_merge(update, record, &merged);
 

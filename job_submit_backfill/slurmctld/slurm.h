@@ -16,11 +16,6 @@
 #include <src/slurmctld/slurmctld.h>
 
 #include <src/slurmctld/reservation.h>
-#ifdef HAVE_SRC_INTERFACES_ACCT_GATHER_H
-#include <src/interfaces/acct_gather.h>
-#else
-#include <src/common/slurm_acct_gather.h>
-#endif
 
 #if !HAVE_DECL_SELECT_MEMORY
 #define SELECT_CPU CR_CPU

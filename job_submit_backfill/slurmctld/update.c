@@ -1,6 +1,15 @@
 /* "scontrol update": a queued job's record with the changes laid over it. */
 #include "job_submit_backfill/slurmctld/adapter.h"
 
+/* A patched Slurm keeps its version number, yet may lay its job records out differently. */
+bool record_is_readable(const job_record_t *record)
+{
+	if (find_job_record(record->job_id) == record)
+		return true;
+	error("job_submit/backfill: built from other source than this slurmctld; rebuild it. Until then it cannot judge changes to queued jobs");
+	return false;
+}
+
 static void record_read(const job_record_t *record, job_desc_msg_t *job)
 {
 	static char some_script[] = "";
