@@ -43,7 +43,7 @@ static struct offer offer_of(const struct place *places, size_t count)
 	struct offer offer = { .cap = MINUTES_UNLIMITED,
 		               .strict = places->cluster->every_partition_must_fit ||
 		                         places->request->immediate };
-	uint64_t budget = MINUTES_UNLIMITED;
+	uint64_t budget = MINUTES_UNLIMITED, accounted = MINUTES_UNLIMITED;
 	bool gap = false;
 
 	for (const struct place *place = places; place < places + count; place++) {
@@ -59,9 +59,12 @@ static struct offer offer_of(const struct place *places, size_t count)
 		offer.strict |= place->limits.denies;
 		offer.hands_off |= place->partition->bans_untimed;
 		budget = least(budget, no_worse_than_slurm(place));
+
+		/* A job above one partition's accounting cap can be held back in the others too. */
+		if (place_max_time(place) < capped(MINUTES_UNLIMITED, place->partition->max_time))
+			accounted = least(accounted, place_max_time(place));
 	}
-	if (gap)
-		offer.longest = 0;
+	offer.longest = gap ? 0 : least(offer.longest, accounted);
 	if (offer.ceiling && (!offer.longest || offer.longest > offer.ceiling)) {
 		offer.longest = offer.ceiling;
 		offer.by_policy = offer.covered = true;

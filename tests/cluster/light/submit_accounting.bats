@@ -56,6 +56,7 @@ teardown() { empty_queue; }
 	runs --qos=brief
 	has TimeLimit=00:20:00
 	gets TimeLimit=00:25:00 --qos=strict
+	gets TimeLimit=00:20:00 -p capped,main
 	gets TimeLimit=00:20:00 -p capped --qos=strict
 	user=bob runs -A lab -c2
 	has TimeLimit=00:40:00 MinMemoryCPU=1000M
