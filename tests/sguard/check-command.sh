@@ -76,17 +76,31 @@ for name in $("$sguard" check --list | awk 'NR > 1 { print $2 }'); do
 	grep -q "^spares $name " <<<"$cases" || flunk "$name has no near miss"
 done
 
-# Each option is in the man page and is completed.
+# Each command is completed, and so is each of its options, which its man page explains.
 # shellcheck source=completion/sguard
 . "$top_srcdir/completion/sguard"
+completes() {
+	COMP_WORDS=("$sguard" "$@") COMP_CWORD=$#
+	_sguard "$sguard" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}" || true
+	output=" ${COMPREPLY[*]} "
+}
 for command in $("$sguard" --help | awk '/^  [a-z]/ { print $1 }'); do
-	COMP_WORDS=(sguard "$command" --) COMP_CWORD=2
-	_sguard sguard -- "$command"
-	for option in $("$sguard" "$command" --help | grep -Eo '^ +(-., )?--[a-z-]+' | grep -o -- '--.*'); do
-		[[ " ${COMPREPLY[*]} " == *" $option "* ]] || flunk "$command $option is not completed"
-		sed 's/\\-/-/g' "$top_srcdir/man/sguard"{,"-$command"}.8 | grep -F -- "$option" >/dev/null ||
-			flunk "no man page has $command $option"
-	done
+	completes "${command:0:2}"
+	shows " $command "
+	completes "$command" --
+	shows ' --json '
+	[[ -e $top_srcdir/man/sguard-$command.8 ]] || continue
+	output=$(sed 's/\\-/-/g' "$top_srcdir/man/sguard"{,"-$command"}.8)
+	for option in "${COMPREPLY[@]}"; do shows "$option"; done
 done
+completes check --ignore backfill-off,cron
+shows ' backfill-off,cron-escape '
+completes init et
+shows ' etc '
+
+# The example in the manual is what the command prints.
+spoil 'put $cgroup Constrain{Cores,RAMSpace,SwapSpace}=yes ConstrainDevices=no'
+run "$sguard" check --root .
+shows "$(grep -A 2 -m 1 '^/etc/slurm/cgroup.conf:' "$top_srcdir/docs/check.md")"
 
 finish

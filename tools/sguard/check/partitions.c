@@ -13,11 +13,10 @@ uint32_t partition_minutes(const struct statement *partition, const char *key)
 	return minutes_parse(text, &minutes, &err) ? minutes : 0;
 }
 
-/* A maximum also serves as the default. */
+/* A maximum is no default: the job still asks for the whole node. */
 bool partition_sets_memory(const struct conf *slurm, const struct statement *partition)
 {
-	static const char *const keys[] = { "DefMemPerCPU", "DefMemPerNode", "MaxMemPerCPU",
-		                            "MaxMemPerNode", NULL };
+	static const char *const keys[] = { "DefMemPerCPU", "DefMemPerNode", NULL };
 
 	for (const char *const *key = keys; *key; key++) {
 		const struct statement *line = partition ? partition : conf_find(slurm, *key);

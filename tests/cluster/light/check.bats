@@ -1,0 +1,111 @@
+#!/usr/bin/env bats
+# sguard check and init beside a real Slurm: does each say what Slurm then does?
+
+bats_require_minimum_version 1.5.0
+# shellcheck source=scripts/lib.sh
+. /src/scripts/lib.sh
+light=/src/scripts/cluster/light
+
+setup_file() { cp -a /etc/pam.d /etc/security /etc/ssh "$BATS_FILE_TMPDIR"; }
+
+teardown() {
+	"$light" stop
+	rm -rf /etc/slurm/{slurm,cgroup,gres,job_submit_backfill}.conf{,~} /root/new /dev/nvidia* \
+		/etc/{cron,at}.allow /etc/{pam.d,security,ssh}
+	cp -a "$BATS_FILE_TMPDIR"/{pam.d,security,ssh} /etc
+}
+
+as() { setpriv --reuid "$1" --regid "$1" --init-groups "${@:2}"; }
+
+# The names of the findings, once each.
+findings() {
+	sguard check --json "$@" | jq -r '[.findings[] | select(.severity != "skipped").name] | unique | join(" ")'
+}
+finds() { [[ " $(findings "${@:2}") " == *" $1 "* ]]; }
+
+templates() { cp /src/conf/{slurm,cgroup,gres,job_submit_backfill}.conf /etc/slurm; }
+
+@test "the templates give no finding, with the controller down" {
+	templates
+	run -0 sguard check
+	[[ $output == *"Not checked (queue): the controller did not answer"* ]]
+	[[ $output == *"for Slurm $(sinfo -V | cut -d ' ' -f 2)" && $output != *'(keys)'* ]]
+	cp /src/conf/cgroup-v1.conf /etc/slurm/cgroup.conf
+	sguard check
+	cp /src/conf/cluster/{slurm,gres,job_submit_backfill}.conf /etc/slurm
+	sguard check
+	cp /src/conf/cluster/gres-autodetect.conf /etc/slurm/gres.conf
+	sguard check
+}
+
+@test "a line is an error exactly if this release will not read it" {
+	local entry accepted
+	for entry in slurm:{KillWait=9,KillWiat=9,KillWait=x,'KillWait=9 MinJobAge=9',CacheGroups=0} \
+		slurm:{TreeWidth=0,AccountingStoreJobComment=yes,PrologFlags=Contain\,Nope,' Include x'} \
+		slurm:{MaxBatchRequeue=3,CertmgrType=certmgr/script,ExtSensorsFreq=0,MetricsType=x,MailProg=} \
+		cgroup:{ConstrainKmemSpace=no,CgroupAutomount=yes,EnableControllers=no,TaskAffinity=no}; do
+		templates
+		rm /etc/slurm/gres.conf
+		echo "${entry#*:}" >>"/etc/slurm/${entry%%:*}.conf"
+		accepted=yes
+		scontrol show hostnames x || accepted=no
+		[[ $entry == slurm:* ]] || ! slurmd -G -N node1 2>&1 | grep 'parse cgroup.conf' || accepted=no
+		run sguard check --errors-only
+		echo "$entry: $accepted: $output"
+		[[ $accepted$status == yes0 || $accepted$status == no1 ]]
+	done
+}
+
+@test "the queue's length comes from the controller" {
+	local parameters=SchedulerParameters=bf_interval=1,bf_window=10080,bf_max_job_test
+	"$light" start "$parameters=3" JobSubmitPlugins=
+	as alice sbatch -D /tmp -o /dev/null -t 9 --exclusive -N 2 --wrap 'sleep 600'
+	as alice sbatch -D /tmp -o /dev/null -t 9 --array 1-3 --wrap true
+	run sguard check
+	[[ $output != *'(queue)'* && $output != *bf-queue-too-long* ]]
+	for _ in 1 2 3 4; do as alice sbatch -D /tmp -o /dev/null -t 9 --wrap true; done
+	wait_for 60 finds bf-queue-too-long
+}
+
+@test "a memory default is missed exactly if a job of one CPU takes the node's" {
+	local line job
+	for line in DefMemPerCPU=500 MaxMemPerCPU=4000 DefMemPerGPU=500; do
+		"$light" start JobSubmitPlugins= "$line"
+		job=$(as alice sbatch --parsable -D /tmp -o /dev/null --wrap 'sleep 600')
+		wait_for 60 bash -c "squeue -hj $job -t R | grep -q ."
+		run squeue -hj "$job" -O tres-alloc:80
+		echo "$line: $output"
+		if finds memory-default-missing; then [[ $output == *mem=16000M* ]]; else [[ $output == *mem=500M* ]]; fi
+	done
+}
+
+@test "a misspelt type drains the node as check and the manual say" {
+	echo 'Name=gpu Type=a10 File=/dev/nvidia[0-1]' >/etc/slurm/gres.conf
+	"$light" start 'NodeName=node1 Port=7001 CPUs=8 RealMemory=16000 Gres=gpu:a100:2'
+	finds gres-count-mismatch
+	run sinfo -h -o %E
+	grep -F "\`${output% (*}\`" /src/docs/gpu.md
+}
+
+@test "a stock stack with pam_slurm_adopt leaks, and the manual's commands mend it" {
+	mknod /dev/nvidia0 c 1 5
+	printf '%s\n' ClusterName=old SlurmctldHost=head NodeName=head 'PartitionName=all Nodes=ALL' \
+		>/etc/slurm/slurm.conf
+	echo 'account required pam_slurm_adopt.so' >>/etc/pam.d/sshd
+	finds pam-adopt-leaks
+	bash -ec "$(grep -A 2 '^sguard init /root/new' /src/docs/templates.md)"
+	grep -x 'Name=gpu File=/dev/nvidia0' /etc/slurm/gres.conf
+
+	# The hardware is as slurmd sees it.
+	local key
+	for key in CoresPerSocket ThreadsPerCore; do
+		grep "$(slurmd -C | grep -o "$key=[0-9]*")" /etc/slurm/slurm.conf
+	done
+
+	echo 'PermitRootLogin no' >/etc/ssh/sshd_config.d/root.conf
+	[[ -z $(findings) ]]
+	echo ExemptGroups=no-such-group >/etc/security/slurm_cgroup.conf
+	[[ $(findings) == admin-locked-out ]]
+	chmod 666 /etc/security/slurm_cgroup.conf
+	[[ $(findings) == login-settings-invalid ]]
+}
