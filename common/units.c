@@ -32,7 +32,7 @@ bool number_parse(const char *text, uint64_t max, uint64_t *number, struct error
 	return *number <= max || fail(err, "%.40s is above the limit of %" PRIu64, text, max);
 }
 
-static bool take_seconds(const char *text, double *seconds)
+bool seconds_parse(const char *text, double *seconds)
 {
 	static const unsigned field_seconds[] = { 86400, 3600, 60, 1 };
 	uint64_t fields[ARRAY_SIZE(field_seconds)];
@@ -64,7 +64,7 @@ bool minutes_parse(const char *text, uint32_t *minutes, struct error *err)
 		*minutes = MINUTES_UNLIMITED;
 		return true;
 	}
-	if (!take_seconds(text, &seconds))
+	if (!seconds_parse(text, &seconds))
 		return fail(err, "'%.40s' is not a time; write minutes, H:M:S or D-H:M:S", text);
 	if (seconds > SECONDS_MAX)
 		return fail(err, "the time %.40s is too long; write UNLIMITED", text);

@@ -16,7 +16,10 @@ struct unit_text {
 /* Decimal digits alone. */
 bool number_parse(const char *text, uint64_t max, uint64_t *number, struct error *err);
 
-/* M, M:S, H:M:S, D-H, D-H:M, D-H:M:S, INFINITE or UNLIMITED. Seconds round up, as in Slurm. */
+/* M, M:S, H:M:S, D-H, D-H:M or D-H:M:S. */
+bool seconds_parse(const char *text, double *seconds);
+
+/* The same, INFINITE or UNLIMITED. Seconds round up, as in Slurm. */
 bool minutes_parse(const char *text, uint32_t *minutes, struct error *err);
 
 /* "00:30:00", "1-12:00:00" or "UNLIMITED": every Slurm command reads these. */

@@ -1,0 +1,101 @@
+#include "common/json.h"
+
+#include <err.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/text.h"
+
+/* Anything deeper, such as the fields of a row, stays on one line. */
+#define INDENTED_DEPTH 2
+
+static unsigned depth;
+static bool has_members;
+
+static void put(const char *text)
+{
+	fputs_unlocked(text, stdout);
+}
+
+static void line_break(void)
+{
+	put(depth == 0 ? "\n" : depth == 1 ? "\n  " : "\n    ");
+}
+
+static void member_begin(const char *key)
+{
+	if (has_members)
+		put(depth > INDENTED_DEPTH ? ", " : ",");
+	if (depth && depth <= INDENTED_DEPTH)
+		line_break();
+	if (key) {
+		putchar_unlocked('"');
+		put(key);
+		put("\": ");
+	}
+	has_members = true;
+}
+
+void json_open(const char *key, char bracket)
+{
+	member_begin(key);
+	putchar_unlocked(bracket);
+	depth++;
+	has_members = false;
+}
+
+void json_close(char bracket)
+{
+	if (--depth < INDENTED_DEPTH && has_members)
+		line_break();
+	putchar_unlocked(bracket);
+	has_members = depth > 0;
+	if (!depth)
+		line_break();
+}
+
+void json_literal(const char *key, const char *text)
+{
+	member_begin(key);
+	put(text);
+}
+
+void json_boolean(const char *key, bool value)
+{
+	json_literal(key, value ? "true" : "false");
+}
+
+void json_string(const char *key, const char *text)
+{
+	json_literal(key, text ? "\"" : "null");
+	if (!text)
+		return;
+	char *clean = strdup(text);
+
+	if (!clean)
+		errx(2, "out of memory");
+	for (const char *c = text_sanitize(clean); *c; c++) {
+		if (*c == '"' || *c == '\\')
+			putchar_unlocked('\\');
+		putchar_unlocked(*c);
+	}
+	putchar_unlocked('"');
+	free(clean);
+}
+
+void json_count(const char *key, uint64_t count)
+{
+	json_literal(key, count == UINT64_MAX ? "null" : "");
+	if (count != UINT64_MAX)
+		printf("%" PRIu64, count);
+}
+
+void json_real(const char *key, double value)
+{
+	json_literal(key, isfinite(value) ? "" : "null");
+	if (isfinite(value))
+		printf("%.10g", value);
+}
