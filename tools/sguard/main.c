@@ -17,6 +17,7 @@ static const struct command {
 #ifdef HAVE_LIBCGROUP
 	{ "strays", strays_main, "list users' processes that are outside any job" },
 #endif
+	{ "report", report_main, "choose defaults from the history of jobs" },
 	{ NULL, NULL, NULL },
 };
 

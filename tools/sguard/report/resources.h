@@ -1,0 +1,33 @@
+/* What a job holds or a pool of nodes offers, as the model counts it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct resources {
+	int64_t cpus;
+	int64_t megabytes;
+	int64_t gpus;
+};
+
+static inline struct resources resources_add(struct resources a, struct resources b)
+{
+	return (struct resources){ a.cpus + b.cpus, a.megabytes + b.megabytes, a.gpus + b.gpus };
+}
+
+static inline struct resources resources_sub(struct resources a, struct resources b)
+{
+	return (struct resources){ a.cpus - b.cpus, a.megabytes - b.megabytes, a.gpus - b.gpus };
+}
+
+static inline struct resources resources_max(struct resources a, struct resources b)
+{
+	return (struct resources){ a.cpus > b.cpus ? a.cpus : b.cpus,
+		                   a.megabytes > b.megabytes ? a.megabytes : b.megabytes,
+		                   a.gpus > b.gpus ? a.gpus : b.gpus };
+}
+
+static inline bool resources_fit(struct resources need, struct resources room)
+{
+	return need.cpus <= room.cpus && need.megabytes <= room.megabytes && need.gpus <= room.gpus;
+}

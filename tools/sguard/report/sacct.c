@@ -1,0 +1,191 @@
+#include "tools/sguard/report/sacct.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/array.h"
+#include "tools/sguard/report/alloc.h"
+#include "tools/sguard/report/sacct_row.h"
+
+/* What is kept beside each job until the file ends. */
+struct pending {
+	uint64_t id;
+	int64_t end;
+};
+
+/* A step that does not follow its job, as in a file that was sorted. */
+struct stray {
+	uint64_t id;
+	uint32_t node_megabytes;
+};
+
+struct sacct {
+	struct history *history;
+	struct columns columns;
+	struct stamps stamps;
+	struct pending *pending;
+	struct stray *strays;
+	size_t stray_count;
+};
+
+struct sacct *sacct_create(struct history *history, const struct columns *columns)
+{
+	struct sacct *sacct = alloc_zeroed(1, sizeof(*sacct));
+
+	sacct->history = history;
+	sacct->columns = *columns;
+	return sacct;
+}
+
+void sacct_destroy(struct sacct *sacct)
+{
+	if (!sacct)
+		return;
+	free(sacct->pending);
+	free(sacct->strays);
+	free(sacct);
+}
+
+/* FNV-1a of the part that a job and its steps share. */
+static uint64_t id_hash(const char *id, const char *step_marks)
+{
+	uint64_t hash = 0xcbf29ce484222325U;
+
+	for (const char *end = id + strcspn(id, step_marks); id < end; id++)
+		hash = (hash ^ (unsigned char)*id) * 0x100000001b3U;
+	return hash;
+}
+
+static void note_use(struct job *job, uint32_t node_megabytes)
+{
+	uint64_t used = MIN((uint64_t)node_megabytes * job->nodes, INT32_MAX);
+
+	job->used_megabytes = MAX(job->used_megabytes, (uint32_t)used);
+}
+
+static bool read_step(struct sacct *sacct, const struct row *row, struct error *err)
+{
+	struct history *history = sacct->history;
+	struct stray step = { .id = id_hash(row->cell[COLUMN_ID], ".,") };
+
+	if (!row_node_megabytes(row, &step.node_megabytes, err))
+		return false;
+	history->steps++;
+	if (history->count && sacct->pending[history->count - 1].id == step.id) {
+		note_use(&history->jobs[history->count - 1], step.node_megabytes);
+	} else if (step.node_megabytes) {
+		sacct->strays = alloc_grow(sacct->strays, sacct->stray_count, sizeof(step));
+		sacct->strays[sacct->stray_count++] = step;
+	}
+	return true;
+}
+
+static bool read_job(struct sacct *sacct, const struct row *row, struct error *err)
+{
+	struct history *history = sacct->history;
+	struct pending pending = { .id = id_hash(row->cell[COLUMN_ID], ".") };
+	struct job job = { 0 };
+	uint32_t node_megabytes;
+
+	if (!row_job(row, &sacct->stamps, &job, &pending.end, err) ||
+	    !row_node_megabytes(row, &node_megabytes, err))
+		return false;
+	note_use(&job, node_megabytes);
+	/* A job that never started keeps its list of partitions, and counts in the first. */
+	char *partition = row->cell[COLUMN_PARTITION];
+
+	*strchrnul(partition, ',') = '\0';
+	if (!history_add(history, &job, row->cell[COLUMN_USER], partition, err))
+		return false;
+	sacct->pending = alloc_grow(sacct->pending, history->count - 1, sizeof(pending));
+	sacct->pending[history->count - 1] = pending;
+	return true;
+}
+
+/* A spreadsheet saves step 12.0 as 12, but only a job has a limit or a partition. */
+static bool is_step(const struct row *row)
+{
+	const char *dot = strchr(row->cell[COLUMN_ID], '.');
+
+	if (*row->cell[COLUMN_LIMIT])
+		return false;
+	return dot || !*row->cell[COLUMN_PARTITION];
+}
+
+bool sacct_read_row(struct sacct *sacct, char *line, struct error *err)
+{
+	struct row row = { .columns = &sacct->columns };
+
+	if (!columns_pick(&sacct->columns, line, row.cell, err))
+		return false;
+	const char *id = row.cell[COLUMN_ID];
+
+	/* Files of several months, joined, repeat the header. */
+	if (*id < '0' || *id > '9')
+		return strcasecmp(id, sacct->columns.name[COLUMN_ID]) == 0 ||
+		       fail(err, "'%.40s' is not a job id", id);
+	return is_step(&row) ? read_step(sacct, &row, err) : read_job(sacct, &row, err);
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+	uint64_t first = ((const struct stray *)a)->id, second = ((const struct stray *)b)->id;
+
+	return (first > second) - (first < second);
+}
+
+/* Leaves the largest step of each job, in order of id. */
+static void index_strays(struct sacct *sacct)
+{
+	struct stray *kept = sacct->strays;
+
+	qsort(sacct->strays, sacct->stray_count, sizeof(*kept), compare_ids);
+	for (struct stray *step = kept; step < sacct->strays + sacct->stray_count; step++) {
+		if (step->id != kept->id)
+			*++kept = *step;
+		kept->node_megabytes = MAX(kept->node_megabytes, step->node_megabytes);
+	}
+	sacct->stray_count = (size_t)(kept - sacct->strays) + 1;
+}
+
+static void adopt_strays(struct sacct *sacct)
+{
+	index_strays(sacct);
+	for (size_t i = 0; i < sacct->history->count; i++) {
+		const struct stray *step =
+			bsearch(&(struct stray){ .id = sacct->pending[i].id }, sacct->strays,
+		                sacct->stray_count, sizeof(*step), compare_ids);
+
+		if (step)
+			note_use(&sacct->history->jobs[i], step->node_megabytes);
+	}
+}
+
+/* Slurm gives a job that was cancelled while it waited a start, and no run time. */
+static bool has_run(const struct job *job)
+{
+	if (!job->cpus || job->outcome == OUTCOME_UNFINISHED)
+		return false;
+	return job->run || (job->outcome != OUTCOME_CANCELLED && job->outcome != OUTCOME_OTHER);
+}
+
+bool sacct_finish(struct sacct *sacct, struct error *err)
+{
+	if (!stamps_settled(&sacct->stamps, err))
+		return false;
+	if (sacct->stray_count)
+		adopt_strays(sacct);
+	for (size_t i = 0; i < sacct->history->count; i++) {
+		struct job *job = &sacct->history->jobs[i];
+		int64_t end = stamps_resolve(&sacct->stamps, sacct->pending[i].end);
+
+		job->submit = stamps_resolve(&sacct->stamps, job->submit);
+		job->start = stamps_resolve(&sacct->stamps, job->start);
+		if (job->start != TIME_UNKNOWN && end > job->start)
+			job->run = (uint32_t)MIN(end - job->start, HISTORY_MAX_SECONDS);
+		if (!sacct->columns.name[COLUMN_STATE] && job->limit && job->run >= job->limit)
+			job->outcome = OUTCOME_TIMEOUT;
+		job->ran = has_run(job);
+	}
+	return true;
+}

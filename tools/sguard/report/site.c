@@ -1,0 +1,89 @@
+#include "tools/sguard/report/site.h"
+
+#include <stdlib.h>
+
+#include "tools/sguard/report/alloc.h"
+
+size_t site_add_pool(struct site *site, struct resources size, enum size_origin origin)
+{
+	site->pools = alloc_grow(site->pools, site->pool_count, sizeof(*site->pools));
+	site->pools[site->pool_count] = (struct node_pool){ .size = size, .origin = origin };
+	return site->pool_count++;
+}
+
+/* A trace is of one machine. Partitions that only sacct names are each taken to stand alone. */
+static void join_pools(struct site *site)
+{
+	const struct history *history = site->history;
+	size_t machine = site->pool_count;
+
+	for (size_t i = 0; i < site->partition_count; i++) {
+		struct site_partition *partition = &site->partitions[i];
+
+		if (!partition->declared && history->swf && site->pool_count > machine)
+			partition->pool = machine;
+		else if (!partition->declared)
+			partition->pool = site_add_pool(
+				site, (struct resources){ .cpus = history->machine_cpus },
+				history->machine_cpus ? SIZE_FROM_TRACE : SIZE_UNKNOWN);
+		struct node_pool *pool = &site->pools[partition->pool];
+
+		pool->members = alloc_grow(pool->members, pool->member_count, sizeof(void *));
+		partition->member = pool->member_count++;
+		pool->members[partition->member] = partition;
+	}
+}
+
+static void list_add(struct job_list *list, struct job *job)
+{
+	list->jobs = alloc_grow(list->jobs, list->count, sizeof(void *));
+	list->jobs[list->count++] = job;
+}
+
+static void sort_out_jobs(struct site *site)
+{
+	for (size_t i = 0; i < site->history->count; i++) {
+		struct job *job = &site->history->jobs[i];
+		struct site_partition *partition = &site->partitions[job->partition];
+
+		partition->outcomes[job->outcome]++;
+		if (job->ran) {
+			list_add(&partition->ran, job);
+			list_add(&site->pools[partition->pool].ran, job);
+		}
+	}
+}
+
+bool site_describe(struct site *site, const struct history *history, const char *slurm_conf,
+                   struct error *err)
+{
+	*site = (struct site){ .history = history, .partition_count = history->partitions.count };
+	site->partitions = alloc_zeroed(site->partition_count, sizeof(*site->partitions));
+	for (size_t i = 0; i < site->partition_count; i++)
+		site->partitions[i].slurm.name = history->partitions.text[i];
+	if (slurm_conf && !site_read_conf(site, slurm_conf, err))
+		return false;
+	join_pools(site);
+	sort_out_jobs(site);
+	for (size_t i = 0; i < site->partition_count; i++)
+		if (!site->partitions[i].declared)
+			site_guess_partition(&site->partitions[i], history);
+	for (size_t i = 0; i < site->pool_count; i++)
+		if (site->pools[i].origin == SIZE_UNKNOWN)
+			site_guess_size(&site->pools[i]);
+	return true;
+}
+
+void site_release(struct site *site)
+{
+	for (size_t i = 0; i < site->partition_count; i++) {
+		hardware_clear(&site->partitions[i].slurm.hardware);
+		free(site->partitions[i].ran.jobs);
+	}
+	for (size_t i = 0; i < site->pool_count; i++) {
+		free(site->pools[i].members);
+		free(site->pools[i].ran.jobs);
+	}
+	free(site->partitions);
+	free(site->pools);
+}

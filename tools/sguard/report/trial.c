@@ -1,0 +1,180 @@
+#include "tools/sguard/report/trial.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/sguard/report/alloc.h"
+
+enum { NO_PROPOSAL = PROPOSALS };
+
+struct running {
+	struct trial *trial;
+	const struct site *site;
+	const struct node_pool *pool;
+	const struct trial_setup *setup;
+	struct proposals *proposals; /* of each member */
+	size_t kind[1 + PROPOSALS];  /* of each candidate */
+};
+
+static bool ends_too_many(const struct score *score)
+{
+	return score_ended(score) * 100 > score->jobs * ENDED_PERCENT;
+}
+
+static bool within(double value, double base, int percent)
+{
+	return value * 100 <= base * (100 + percent);
+}
+
+/*
+ * A candidate must end few jobs in every partition, or no more than are ended now. It then wins
+ * by sparing most of the jobs that a tight default ends today, or by a clear gain in slowdown
+ * that neither the mean wait nor wide jobs pay for.
+ */
+bool trial_beats(const struct replay *candidate, const struct replay *current, size_t members)
+{
+	const struct score *new = &candidate->total, *old = &current->total;
+	bool spares = false;
+
+	for (size_t i = 0; i < members; i++) {
+		size_t ended = score_ended(&candidate->members[i]);
+
+		if (ends_too_many(&candidate->members[i]) &&
+		    ended > score_ended(&current->members[i]))
+			return false;
+		spares |= ends_too_many(&current->members[i]) &&
+		          2 * ended <= score_ended(&current->members[i]);
+	}
+	return spares || (within(new->mean_slowdown, old->mean_slowdown, -GAIN_PERCENT) &&
+	                  within(new->mean_wait, old->mean_wait, GAIN_PERCENT) &&
+	                  within(new->wide_95th_wait, old->wide_95th_wait, WIDE_LOSS_PERCENT));
+}
+
+/* Of two that end few jobs, the one with clearly less slowdown; otherwise the gentler. */
+static bool is_better(const struct score *a, const struct score *b)
+{
+	bool both_gentle = !ends_too_many(a) && !ends_too_many(b);
+
+	if (both_gentle && within(a->mean_slowdown, b->mean_slowdown, -GAIN_PERCENT))
+		return true;
+	if (both_gentle && within(b->mean_slowdown, a->mean_slowdown, -GAIN_PERCENT))
+		return false;
+	return score_ended(a) < score_ended(b);
+}
+
+/* The best of the candidates from first on that beats the current policy, or 0. */
+static size_t best_from(const struct running *run, size_t first)
+{
+	const struct candidate *all = run->trial->candidates;
+	size_t best = 0;
+
+	for (size_t i = first; i < run->trial->count; i++)
+		if (trial_beats(&all[i].replay, &all[0].replay, run->pool->member_count) &&
+		    (!best || is_better(&all[i].replay.total, &all[best].replay.total)))
+			best = i;
+	return best;
+}
+
+static void add(struct running *run, const char *name, const char *lines,
+                const struct policy *policy)
+{
+	struct candidate *candidate = &run->trial->candidates[run->trial->count];
+
+	if (run->setup->on_replay)
+		run->setup->on_replay(run->pool, name);
+	candidate->name = name;
+	candidate->lines = alloc_check(strdup(lines));
+	candidate->replay = replay_run(run->site, run->pool, policy, run->trial->count++ > 0);
+}
+
+/* Writes a line for each partition that has either proposal. */
+static void write_lines(const struct running *run, size_t kind, size_t second, FILE *out)
+{
+	for (size_t i = 0; i < run->pool->member_count; i++) {
+		const char *one = run->proposals[i].setting[kind];
+		const char *other = second == NO_PROPOSAL ? "" : run->proposals[i].setting[second];
+
+		if (*one || *other)
+			fprintf(out, "PartitionName=%s%s%s%s%s\n",
+			        run->pool->members[i]->slurm.name, *one ? " " : "", one,
+			        *other ? " " : "", other);
+	}
+}
+
+static bool is_tried(const struct trial *trial, const char *lines)
+{
+	for (size_t i = 0; i < trial->count; i++)
+		if (strcmp(trial->candidates[i].lines, lines) == 0)
+			return true;
+	return false;
+}
+
+/* The plugin's own reader takes the lines as if they were pasted at the end of the policy. */
+static bool try(struct running *run, const char *name, size_t kind, size_t second,
+                struct error *err)
+{
+	const char *current = run->setup->current ? run->setup->current->text : "";
+	struct policy *policy = NULL;
+	size_t size;
+	char *text;
+	FILE *out = alloc_check(open_memstream(&text, &size));
+
+	fputs(current, out);
+	write_lines(run, kind, second, out);
+	alloc_check(fclose(out) == 0 ? text : NULL);
+	const char *lines = text + strlen(current);
+	bool ok = is_tried(run->trial, lines) || (policy = policy_parse(text, name, err));
+
+	if (policy)
+		add(run, name, lines, policy);
+	policy_free(policy);
+	free(text);
+	return ok;
+}
+
+/* Tries a range of proposals; *best is the kind of the best, or NO_PROPOSAL. */
+static bool try_each(struct running *run, size_t from, size_t to, size_t *best, struct error *err)
+{
+	size_t first = run->trial->count;
+
+	for (size_t kind = from; kind < to; kind++) {
+		run->kind[run->trial->count] = kind;
+		if (!try(run, proposal_kinds[kind].name, kind, NO_PROPOSAL, err))
+			return false;
+	}
+	*best = run->kind[best_from(run, first)];
+	return true;
+}
+
+bool trial_run(struct trial *trial, const struct site *site, const struct node_pool *pool,
+               const struct trial_setup *setup, struct error *err)
+{
+	struct running run = { trial, site, pool, setup, .kind = { NO_PROPOSAL } };
+	size_t time, memory;
+
+	if (!pool->ran.count || pool->origin == SIZE_UNKNOWN)
+		return true;
+	trial->wide_cpus = replay_wide_cpus(pool);
+	run.proposals = alloc_resize(NULL, pool->member_count, sizeof(*run.proposals));
+	for (size_t i = 0; i < pool->member_count; i++)
+		run.proposals[i] = proposals_for(pool->members[i]);
+	add(&run, "current", "", setup->current);
+	bool ok = try_each(&run, 0, TIME_PROPOSALS, &time, err) &&
+	          try_each(&run, TIME_PROPOSALS, PROPOSALS, &memory, err) &&
+	          (time == NO_PROPOSAL || memory == NO_PROPOSAL ||
+	           try(&run, "time and memory", time, memory, err));
+
+	trial->best = best_from(&run, 1);
+	if (ok && setup->own)
+		add(&run, "your own", "", setup->own);
+	free(run.proposals);
+	return ok;
+}
+
+void trial_release(struct trial *trial)
+{
+	for (size_t i = 0; i < trial->count; i++) {
+		free(trial->candidates[i].lines);
+		free(trial->candidates[i].replay.members);
+	}
+}
