@@ -13,6 +13,8 @@ struct reading {
 	struct policy *policy;
 	FILE *text;
 	size_t text_size, applied;
+	char *amendment; /* read last */
+	bool amending;
 	void (*on_file)(const char *path, void *context);
 	void *context;
 };
@@ -76,6 +78,9 @@ static bool partition_insert(struct policy *policy, size_t index, const char *na
 static bool apply_pairs(struct reading *reading, struct settings *settings,
                         const struct kv_line *line, enum settings_line kind, struct error *err)
 {
+	uint32_t replaceable = reading->amending ? settings->written : 0;
+
+	settings->written &= ~replaceable;
 	for (size_t i = kind == LINE_OF_SITE ? 0 : 1; i < line->count; i++) {
 		reading->applied += strlen(line->pairs[i].value);
 		if (reading->applied > MAX_APPLIED_BYTES)
@@ -85,6 +90,7 @@ static bool apply_pairs(struct reading *reading, struct settings *settings,
 		if (!settings_apply(settings, &line->pairs[i], kind, err))
 			return false;
 	}
+	settings->written |= replaceable;
 	return true;
 }
 
@@ -176,6 +182,8 @@ static struct policy *load(struct reading *reading, const char *root, const char
 	bool ok = text ? kv_parse(text, path, &reader, err) : kv_read(path, &reader, err);
 	int cause = errno;
 
+	reading->amending = true;
+	ok = ok && (!reading->amendment || kv_parse(reading->amendment, path, &reader, err));
 	if (fclose(reading->text) != 0 && ok)
 		ok = fail(err, "%s: %m", path);
 	if (!ok) {
@@ -210,6 +218,21 @@ struct policy *policy_parse(const char *text, const char *path, struct error *er
 	else
 		error_set(err, "%s: %m", path);
 	free(copy);
+	return policy;
+}
+
+struct policy *policy_amend(const struct policy *base, const char *lines, struct error *err)
+{
+	char *text = strdup(base ? base->text : ""), *amendment = strdup(lines);
+	struct policy *policy = NULL;
+
+	if (text && amendment)
+		policy = load(&(struct reading){ .amendment = amendment }, NULL, POLICY_FILE_NAME,
+		              text, err);
+	else
+		error_set(err, "%m");
+	free(text);
+	free(amendment);
 	return policy;
 }
 

@@ -34,6 +34,9 @@ struct policy *policy_read_under(const char *root, const char *path, struct erro
 /* Reads text as if it were the file at path. */
 struct policy *policy_parse(const char *text, const char *path, struct error *err);
 
+/* A copy of base, which may be NULL, with the values on these lines in place of its own. */
+struct policy *policy_amend(const struct policy *base, const char *lines, struct error *err);
+
 void policy_free(struct policy *policy);
 
 /* Makes ExemptUsers match uids as well as names. False, naming one, if any user is unknown. */

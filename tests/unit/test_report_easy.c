@@ -7,14 +7,17 @@
 #include "tools/sguard/report/easy.h"
 #include "tools/sguard/report/sample.h"
 
-#define JOB(when, cpus, limit, run) { .submit = (when), .first = { { (cpus), 0, 0, (limit) }, (run) } }
+#define JOB(when, cpus, limit, run)                                                                \
+	{                                                                                          \
+		.submit = (when), .first = { { (cpus), 0, 0, (limit) }, (run) }                    \
+	}
 
 static const struct resources ten_cpus = { .cpus = 10 };
 
 TEST(a_short_job_passes_a_wide_one_and_a_long_job_does_not)
 {
 	struct easy_job jobs[] = { JOB(0, 6, 100, 100), JOB(1, 10, 50, 50), JOB(2, 4, 99, 5),
-				   JOB(3, 4, 97, 5) };
+		                   JOB(3, 4, 97, 5) };
 
 	easy_schedule(jobs, ARRAY_SIZE(jobs), ten_cpus);
 	CHECK_INT(jobs[1].start, 100);
@@ -25,7 +28,7 @@ TEST(a_short_job_passes_a_wide_one_and_a_long_job_does_not)
 TEST(a_long_job_may_take_what_the_oldest_leaves_over)
 {
 	struct easy_job jobs[] = { JOB(0, 6, 100, 100), JOB(1, 8, 50, 50), JOB(2, 2, 999, 999),
-				   JOB(3, 2, 999, 999) };
+		                   JOB(3, 2, 999, 999) };
 
 	easy_schedule(jobs, ARRAY_SIZE(jobs), ten_cpus);
 	CHECK_INT(jobs[2].start, 2);
@@ -64,7 +67,8 @@ static struct resources free_at(const struct plain *plain, int64_t when)
 	struct resources room = plain->free;
 
 	for (size_t i = 0; i < JOBS; i++)
-		if (plain->running[i] && plain->jobs[i].start + plain->attempt[i]->ask.limit <= when)
+		if (plain->running[i] &&
+		    plain->jobs[i].start + plain->attempt[i]->ask.limit <= when)
 			room = resources_add(room, held(plain, i));
 	return room;
 }
@@ -109,7 +113,7 @@ static void plain_second(struct plain *plain, int64_t now)
 		plain->jobs[job].start = now;
 		plain->free = resources_sub(plain->free, held(plain, job));
 		memmove(&plain->queue[place], &plain->queue[place + 1],
-			(--plain->waiting - place) * sizeof(job));
+		        (--plain->waiting - place) * sizeof(job));
 		place--;
 	}
 }
@@ -119,16 +123,16 @@ static struct attempt random_attempt(struct resources pool)
 	uint32_t limit = 1 + unit_random(20);
 
 	return (struct attempt){ { 1 + unit_random(1 + unit_random((uint32_t)pool.cpus)),
-				   unit_random(1 + unit_random((uint32_t)pool.megabytes + 1)),
-				   unit_random(1 + unit_random((uint32_t)pool.gpus + 1)), limit },
-				 1 + unit_random(limit) };
+		                   unit_random(1 + unit_random((uint32_t)pool.megabytes + 1)),
+		                   unit_random(1 + unit_random((uint32_t)pool.gpus + 1)), limit },
+		                 1 + unit_random(limit) };
 }
 
 TEST(every_start_is_the_one_that_the_textbook_gives)
 {
 	for (unsigned round = 0; round < 150; round++) {
 		struct resources pool = { 1 + unit_random(24), round % 2 ? unit_random(50) : 0,
-					  round % 3 ? 0 : unit_random(5) };
+			                  round % 3 ? 0 : unit_random(5) };
 		struct plain plain = { .free = pool };
 		struct easy_job jobs[JOBS] = { 0 };
 		int64_t last = 0;
@@ -166,7 +170,8 @@ TEST(a_percentile_is_the_least_value_that_covers_its_share)
 			below += sample.values[i] < value;
 			covered += sample.values[i] <= value;
 		}
-		CHECK(below * 100 < (size_t)count * percent && covered * 100 >= (size_t)count * percent);
+		CHECK(below * 100 < (size_t)count * percent &&
+		      covered * 100 >= (size_t)count * percent);
 	}
 	sample_release(&sample);
 }

@@ -27,7 +27,8 @@ static bool read_bytes(const char *bytes, size_t size)
 	history_release(&history);
 	history = (struct history){ 0 };
 	*complaint = '\0';
-	bool ok = history_read(&history, &(struct history_source){ file, "in", note_complaint, NULL }, &err);
+	bool ok = history_read(&history,
+	                       &(struct history_source){ file, "in", note_complaint, NULL }, &err);
 
 	fclose(file);
 	return ok;
@@ -112,8 +113,10 @@ TEST(a_malformed_row_is_named_and_the_others_are_kept)
 {
 	static const char *const cases[][2] = {
 		{ "8|al|cpu\n", "in:4: 3 fields where the header has 11" },
-		{ "8|al|cpu|DONE|1705154400||0:01|1:00|1||\n", "in:4: State: 'DONE' is not a job state" },
-		{ "8|al|cpu|FAILED|2023-02-29T00:00:00||0:01|1:00|1||\n", "in:4: Submit: '2023-02-29" },
+		{ "8|al|cpu|DONE|1705154400||0:01|1:00|1||\n",
+		  "in:4: State: 'DONE' is not a job state" },
+		{ "8|al|cpu|FAILED|2023-02-29T00:00:00||0:01|1:00|1||\n",
+		  "in:4: Submit: '2023-02-29" },
 		{ "8|al|cpu|FAILED|||0:01|1:00|1||\n", "in:4: the job has no Submit time" },
 		{ "8|al|cpu|FAILED|1705154400||soon|1:00|1||\n", "in:4: Elapsed: 'soon'" },
 		{ "8|al|cpu|FAILED|1705154400||0:01|0.0208|1||\n", "in:4: Timelimit: '0.0208'" },
@@ -140,7 +143,8 @@ TEST(a_file_that_cannot_be_used_is_refused_with_the_cause)
 		{ ROWS, "with its header" },
 		{ "JobID|State|Elapsed\n", "missing columns: Submit Timelimit AllocCPUS;" },
 		{ "\x1f\x8b\x08", "compressed" },
-		{ HEADER "8|al|cpu|FAILED|1/2/2024 10:00||0:01|1:00|1||\n", "'1/2/2024 10:00' has the day" },
+		{ HEADER "8|al|cpu|FAILED|1/2/2024 10:00||0:01|1:00|1||\n",
+		  "'1/2/2024 10:00' has the day" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
@@ -167,7 +171,7 @@ TEST(an_endless_line_or_run_of_bad_rows_is_refused)
 TEST(a_later_date_settles_whether_the_day_comes_first)
 {
 	REQUIRE(read_text(HEADER "1|al|cpu|FAILED|1/2/2024 0:00||0:01|1:00|1||\n"
-				 "2|al|cpu|FAILED|13/2/2024 0:00||0:01|1:00|1||\n"));
+	                         "2|al|cpu|FAILED|13/2/2024 0:00||0:01|1:00|1||\n"));
 	CHECK_INT(history.jobs[0].submit, 1706745600);
 }
 
@@ -187,11 +191,12 @@ TEST(dates_agree_with_the_c_library)
 
 TEST(only_jobs_that_held_cpus_and_ended_have_run)
 {
-	REQUIRE(read_text(HEADER "1|al|cpu|RUNNING|1705154401|1705154401|0:09|1:00|1||\n"
-				 "2_[1-9]|al|cpu,gpu|PENDING|1705154402|Unknown|0:00|UNLIMITED|0||\n"
-				 "3|al|cpu|CANCELLED by 0|1705154403|None|0:00|Partition_Limit|1|0?|\n"
-				 "4+0|al|cpu|CANCELLED+|1705154404|1705154404|0:09|1:00|1||\n"
-				 "5|al|cpu|COMPLETED|1705154405|1705154405|0:00|1:00|1||\n"));
+	REQUIRE(read_text(HEADER
+	                  "1|al|cpu|RUNNING|1705154401|1705154401|0:09|1:00|1||\n"
+	                  "2_[1-9]|al|cpu,gpu|PENDING|1705154402|Unknown|0:00|UNLIMITED|0||\n"
+	                  "3|al|cpu|CANCELLED by 0|1705154403|None|0:00|Partition_Limit|1|0?|\n"
+	                  "4+0|al|cpu|CANCELLED+|1705154404|1705154404|0:09|1:00|1||\n"
+	                  "5|al|cpu|COMPLETED|1705154405|1705154405|0:00|1:00|1||\n"));
 	REQUIRE(history.count == 5);
 	for (size_t i = 0; i < 5; i++)
 		CHECK_INT(history.jobs[i].ran, i >= 3);
@@ -201,12 +206,13 @@ TEST(only_jobs_that_held_cpus_and_ended_have_run)
 
 TEST(memory_is_the_fullest_nodes_and_gpus_count_once)
 {
-	REQUIRE(read_text("JobID|Submit|Eligible|Elapsed|Timelimit|NNodes|NTasks|AllocTRES|MaxRSS|TRESUsageInTot\n"
-			  "1|1705154400|1705154460|0:09|1:00|2||cpu=8,gres/gpu:a=1,gres/gpu=3,gres/gpumem=9G||\n"
-			  "1.batch|||0:09||1|1||100M|cpu=00:00:01,mem=100M,vmem=9G\n"
-			  "1.0|||0:09||2|8||90M|mem=600M\n"
-			  "2|1705154500|Unknown|0:09|1:00|1||cpu=8,gres/gpu:a=1,gres/gpu:b=1||\n"
-			  "2.0|||0:09||1|8||90M|\n"));
+	REQUIRE(read_text(
+		"JobID|Submit|Eligible|Elapsed|Timelimit|NNodes|NTasks|AllocTRES|MaxRSS|TRESUsageInTot\n"
+		"1|1705154400|1705154460|0:09|1:00|2||cpu=8,gres/gpu:a=1,gres/gpu=3,gres/gpumem=9G||\n"
+		"1.batch|||0:09||1|1||100M|cpu=00:00:01,mem=100M,vmem=9G\n"
+		"1.0|||0:09||2|8||90M|mem=600M\n"
+		"2|1705154500|Unknown|0:09|1:00|1||cpu=8,gres/gpu:a=1,gres/gpu:b=1||\n"
+		"2.0|||0:09||1|8||90M|\n"));
 	CHECK_INT(history.jobs[0].submit, 1705154460);
 	CHECK_INT(history.jobs[0].used_megabytes, 600);
 	CHECK_INT(history.jobs[0].gpus, 3);
@@ -217,11 +223,11 @@ TEST(memory_is_the_fullest_nodes_and_gpus_count_once)
 TEST(a_trace_is_read_as_its_format_says)
 {
 	REQUIRE(read_text("; MaxProcs: 64\n; MaxNodes: 8\n; MaxRuntime: 7200\n"
-			  "1 0 5 100 4 97.5 2048 3 100 4096 0 9 1 -1 -1 2 -1 -1\n"
-			  "1 0 5 40 4 -1 -1 4 100 -1 2 9 1 -1 -1 2 -1 -1\n"
-			  "2\t10\t-1\t50\t-1\t-1\t-1\t2\t-1\t-1\t1\t0\t1\t-1\t-1\t-1\t-1\t-1\n"
-			  "3 20 9 -1 -1 -1 -1 2 60 -1 5 -1 1 -1 -1 -1 -1 -1\n"
-			  "4 30 9\n"));
+	                  "1 0 5 100 4 97.5 2048 3 100 4096 0 9 1 -1 -1 2 -1 -1\n"
+	                  "1 0 5 40 4 -1 -1 4 100 -1 2 9 1 -1 -1 2 -1 -1\n"
+	                  "2\t10\t-1\t50\t-1\t-1\t-1\t2\t-1\t-1\t1\t0\t1\t-1\t-1\t-1\t-1\t-1\n"
+	                  "3 20 9 -1 -1 -1 -1 2 60 -1 5 -1 1 -1 -1 -1 -1 -1\n"
+	                  "4 30 9\n"));
 	CHECK_TEXT(complaint, "in:8: 3 fields where SWF has 18");
 	CHECK_INT(history.machine_cpus, 64);
 	CHECK_INT(history.machine_seconds, 7200);

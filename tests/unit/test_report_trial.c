@@ -47,7 +47,8 @@ static void run(const char *slurm_conf, const char *policy_text)
 		REQUIRE((policy = policy_parse(policy_text, "policy", &err)));
 	REQUIRE(site_describe(&site, &history, slurm_conf ? "slurm.conf" : NULL, &err));
 	defaults_mark(&site, policy);
-	REQUIRE(trial_run(&trial, &site, site.pools, &(struct trial_setup){ .current = policy }, &err));
+	REQUIRE(trial_run(&trial, &site, site.pools, &(struct trial_setup){ .current = policy },
+	                  &err));
 }
 
 static struct score score_under(const char *policy_text)
@@ -66,9 +67,18 @@ static struct score score_under(const char *policy_text)
 static void add_clogged_days(void)
 {
 	for (int64_t day = 0; day < 20; day++) {
-		add((struct job){ .submit = day * DAY, .cpus = 4, .run = 5 * HOUR, .limit = 5 * HOUR, .megabytes = 9 });
-		add((struct job){ .submit = day * DAY + 1, .cpus = 8, .run = HOUR, .limit = HOUR, .megabytes = 9 });
-		add((struct job){ .submit = day * DAY + 2, .cpus = 1, .run = 20 * MINUTE, .megabytes = 9 });
+		add((struct job){ .submit = day * DAY,
+		                  .cpus = 4,
+		                  .run = 5 * HOUR,
+		                  .limit = 5 * HOUR,
+		                  .megabytes = 9 });
+		add((struct job){ .submit = day * DAY + 1,
+		                  .cpus = 8,
+		                  .run = HOUR,
+		                  .limit = HOUR,
+		                  .megabytes = 9 });
+		add((struct job){
+			.submit = day * DAY + 2, .cpus = 1, .run = 20 * MINUTE, .megabytes = 9 });
 	}
 }
 
@@ -79,6 +89,7 @@ TEST(a_default_that_lets_untimed_jobs_backfill_is_advised)
 	run(NODES "PartitionName=p Nodes=ALL\n", NULL);
 	const struct candidate *best = &trial.candidates[trial.best];
 
+	CHECK(!trial.replaces);
 	CHECK_TEXT(best->lines, "PartitionName=p DefaultTime=00:30:00\n");
 	CHECK_INT(trial.candidates[0].replay.total.mean_wait, (11 * HOUR - 3) / 3);
 	CHECK_INT(best->replay.total.mean_wait, (5 * HOUR - 1) / 3);
@@ -103,6 +114,18 @@ TEST(a_policy_in_warn_mode_changes_no_job)
 	CHECK_INT(trial.best, 1);
 }
 
+TEST(a_candidate_replaces_one_value_and_keeps_the_rest_of_the_policy)
+{
+	begin();
+	add_clogged_days();
+	run(NODES "PartitionName=p Nodes=ALL\n", "PartitionName=p,q DefaultTime=7-0\n");
+	CHECK(trial.best == 1 && trial.replaces);
+	begin();
+	add_clogged_days();
+	run(NODES "PartitionName=p Nodes=ALL\n", "PartitionName=p ExemptUsers=al\n");
+	CHECK(trial.count == 2 && trial.best == 0);
+}
+
 TEST(a_job_that_a_default_ends_pays_for_its_resubmission)
 {
 	begin();
@@ -124,7 +147,11 @@ TEST(a_job_that_a_default_ends_pays_for_its_resubmission)
 TEST(a_stated_limit_is_never_changed)
 {
 	begin();
-	add((struct job){ .cpus = 1, .run = 3 * HOUR, .limit = DAY, .megabytes = 5000, .used_megabytes = 3000 });
+	add((struct job){ .cpus = 1,
+	                  .run = 3 * HOUR,
+	                  .limit = DAY,
+	                  .megabytes = 5000,
+	                  .used_megabytes = 3000 });
 	run(NODES "PartitionName=p Nodes=ALL\n", NULL);
 	struct score score = score_under("PartitionName=p DefaultTime=1 DefMemPerCPU=1\n");
 
@@ -136,9 +163,12 @@ TEST(jobs_that_timed_out_under_the_default_call_for_a_longer_one)
 {
 	begin();
 	for (int64_t i = 0; i < 10; i++)
-		add((struct job){ .submit = i * DAY, .cpus = 1, .limit = HOUR, .megabytes = 9,
-				  .run = i ? MINUTE : HOUR + 20,
-				  .outcome = i ? OUTCOME_COMPLETED : OUTCOME_TIMEOUT });
+		add((struct job){ .submit = i * DAY,
+		                  .cpus = 1,
+		                  .limit = HOUR,
+		                  .megabytes = 9,
+		                  .run = i ? MINUTE : HOUR + 20,
+		                  .outcome = i ? OUTCOME_COMPLETED : OUTCOME_TIMEOUT });
 	run(NODES "PartitionName=p Nodes=ALL DefaultTime=60\n", NULL);
 	CHECK_INT(trial.candidates[0].replay.total.ended_for_time, 1);
 	CHECK_INT(trial.candidates[0].replay.total.mean_wait, 0);
@@ -153,7 +183,11 @@ TEST(jobs_that_took_a_whole_nodes_memory_call_for_a_share)
 {
 	begin();
 	for (int64_t i = 0; i < 8; i++)
-		add((struct job){ .cpus = 1, .run = HOUR, .limit = HOUR, .megabytes = 16000, .used_megabytes = 900 });
+		add((struct job){ .cpus = 1,
+		                  .run = HOUR,
+		                  .limit = HOUR,
+		                  .megabytes = 16000,
+		                  .used_megabytes = 900 });
 	run(NODES "PartitionName=p Nodes=ALL\n", NULL);
 	CHECK_TEXT(trial.candidates[trial.best].lines, "PartitionName=p DefMemPerCPU=auto\n");
 	CHECK_TEXT(trial.candidates[2].lines, "PartitionName=p DefMemPerCPU=1G\n");
@@ -163,7 +197,9 @@ TEST(jobs_that_took_a_whole_nodes_memory_call_for_a_share)
 
 TEST(a_gain_does_not_count_if_jobs_are_ended_or_wide_ones_starve)
 {
-	struct score old = { .jobs = 1000, .mean_wait = 100, .mean_slowdown = 100, .wide_95th_wait = 100 };
+	struct score old = {
+		.jobs = 1000, .mean_wait = 100, .mean_slowdown = 100, .wide_95th_wait = 100
+	};
 	struct score new = old;
 
 #define BEATS trial_beats(&(struct replay){ new, &new }, &(struct replay){ old, &old }, 1)
@@ -194,7 +230,8 @@ TEST(partitions_that_share_nodes_are_replayed_together)
 	    "NodeName=n[1-3]\nNodeName=g1 Gres=gpu:a100:4 ThreadsPerCore=2 Features=x,fast\n"
 	    "NodeSet=quick Feature=fast\nPartitionName=DEFAULT MaxTime=1-0\n"
 	    "PartitionName=a Nodes=n[1-2]\nPartitionName=b Nodes=n2,n3 MaxTime=INFINITE\n"
-	    "PartitionName=gpu Nodes=quick DefMemPerNode=7\nPartitionName=unused Nodes=ALL\n", NULL);
+	    "PartitionName=gpu Nodes=quick DefMemPerNode=7\nPartitionName=unused Nodes=ALL\n",
+	    NULL);
 	REQUIRE(site.pool_count == 3);
 	CHECK_INT(site.pools[0].member_count, 2);
 	CHECK(site.pools[0].size.cpus == 12 && site.pools[0].size.megabytes == 2400);
@@ -211,8 +248,10 @@ TEST(without_slurm_conf_the_jobs_tell_the_size_and_the_default)
 	for (uint32_t at_top = 9; at_top <= 10; at_top++) {
 		begin();
 		for (uint32_t i = 0; i < 20; i++)
-			add((struct job){ .start = (int64_t)i * 10, .run = 30, .cpus = 2,
-					  .limit = i < at_top ? DAY : i * MINUTE });
+			add((struct job){ .start = (int64_t)i * 10,
+			                  .run = 30,
+			                  .cpus = 2,
+			                  .limit = i < at_top ? DAY : i * MINUTE });
 		run(NULL, NULL);
 		CHECK_INT(site.pools->size.cpus, 6);
 		CHECK_INT(history.jobs[0].default_time, at_top == 10);
@@ -224,8 +263,13 @@ TEST(users_rank_by_the_cpu_hours_that_their_limits_block)
 {
 	begin();
 	add_for("al", "p", (struct job){ .cpus = 1, .run = HOUR, .limit = 9 * HOUR });
-	add_for("bo", "p", (struct job){ .cpus = 8, .gpus = 2, .run = HOUR, .limit = 4 * HOUR,
-					 .megabytes = 4096, .used_megabytes = 1024 });
+	add_for("bo", "p",
+	        (struct job){ .cpus = 8,
+	                      .gpus = 2,
+	                      .run = HOUR,
+	                      .limit = 4 * HOUR,
+	                      .megabytes = 4096,
+	                      .used_megabytes = 1024 });
 	add_for("cy", "p", (struct job){ .cpus = 1, .run = 2 * HOUR });
 	run(NODES "PartitionName=p Nodes=ALL MaxTime=12:00:00\n", NULL);
 	struct usage *usage = usage_measure(&site);

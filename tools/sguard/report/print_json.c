@@ -138,6 +138,7 @@ static void put_trial(const struct node_pool *pool, const struct trial *trial)
 	json_string("size_from", origins[pool->origin]);
 	json_count("wide_cpus", trial->wide_cpus);
 	json_string("best", trial->candidates[trial->best].name);
+	json_boolean("best_replaces_settings", trial->replaces);
 	json_open("candidates", '[');
 	for (size_t i = 0; i < trial->count; i++) {
 		json_open(NULL, '{');

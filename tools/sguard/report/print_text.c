@@ -44,35 +44,44 @@ static void print_partition(const struct report *report, struct site_partition *
 		                   &report->usages[partition - report->site->partitions]);
 }
 
+static void print_lines(const struct report *report, bool replaces)
+{
+	fputs("Put these lines (* above) in ", stdout);
+	words_put(report->policy_path ? report->policy_path : POLICY_FILE_NAME);
+	puts(replaces
+	             ? ",\nand take out the values that it now has for the same partitions and keys:\n"
+	             : ":\n");
+	for (const struct trial *trial = report->trials;
+	     trial < report->trials + report->site->pool_count; trial++)
+		if (trial->best)
+			fputs(trial->candidates[trial->best].lines, stdout);
+}
+
 static void print_advice(const struct report *report)
 {
 	const struct site *site = report->site;
-	bool advised = false, tried = false, replayed = false, guessed = false;
+	bool advised = false, replaces = false, tried = false, replayed = false, guessed = false;
 
-	print_heading("Advice", NULL, 0);
 	for (size_t i = 0; i < site->pool_count; i++) {
 		const struct trial *trial = &report->trials[i];
 
+		advised |= trial->best > 0;
+		replaces |= trial->replaces;
 		replayed |= trial->count > 0;
 		tried |= trial->count > 1 && *trial->candidates[1].lines;
 		guessed |= site->pools[i].ran.count && site->pools[i].origin != SIZE_DECLARED;
-		if (!trial->best)
-			continue;
-		if (!advised) {
-			fputs("Add these lines (* above) at the end of ", stdout);
-			words_put(report->policy_path ? report->policy_path : POLICY_FILE_NAME);
-			puts(":\n");
-		}
-		advised = true;
-		fputs(trial->candidates[trial->best].lines, stdout);
 	}
-	if (!advised)
-		puts(!replayed ? "None: nothing could be replayed."
-		     : tried   ? "No candidate beats the current policy."
-		               : "No candidate beats the current policy: none would change a job.");
+	print_heading("Advice", NULL, 0);
 	if (guessed && !site->history->swf)
-		puts("\nSizes and defaults were worked out from the jobs where slurm.conf did not give them;\n"
-		     "--config names that file.");
+		puts("Some sizes and defaults were guessed from the jobs. --config reads them from slurm.conf.");
+	if (advised)
+		print_lines(report, replaces);
+	else if (tried)
+		puts("No candidate beats the current policy.");
+	else if (replayed)
+		puts("No candidate beats the current policy: no job ran under a default that could change.");
+	else
+		puts("None: nothing could be replayed.");
 }
 
 void report_print_text(const struct report *report)

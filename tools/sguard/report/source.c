@@ -56,8 +56,7 @@ static bool start(const char *const *argv, int output, pid_t *child, struct erro
 		return fail(err, "%m");
 	errno = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
 	if (!errno)
-		errno = posix_spawn(child, argv[0], &actions, NULL, words.for_spawn,
-		                    environ);
+		errno = posix_spawn(child, argv[0], &actions, NULL, words.for_spawn, environ);
 	bool ok = !errno ||
 	          fail(err, "cannot run %s: %m; a saved history can be named instead", argv[0]);
 

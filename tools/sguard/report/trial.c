@@ -87,9 +87,13 @@ static void add(struct running *run, const char *name, const char *lines,
 	candidate->replay = replay_run(run->site, run->pool, policy, run->trial->count++ > 0);
 }
 
-/* Writes a line for each partition that has either proposal. */
-static void write_lines(const struct running *run, size_t kind, size_t second, FILE *out)
+/* A line for each partition that has either proposal. */
+static char *lines_for(const struct running *run, size_t kind, size_t second)
 {
+	size_t size;
+	char *lines;
+	FILE *out = alloc_check(open_memstream(&lines, &size));
+
 	for (size_t i = 0; i < run->pool->member_count; i++) {
 		const char *one = run->proposals[i].setting[kind];
 		const char *other = second == NO_PROPOSAL ? "" : run->proposals[i].setting[second];
@@ -99,6 +103,7 @@ static void write_lines(const struct running *run, size_t kind, size_t second, F
 			        run->pool->members[i]->slurm.name, *one ? " " : "", one,
 			        *other ? " " : "", other);
 	}
+	return alloc_check(fclose(out) == 0 ? lines : NULL);
 }
 
 static bool is_tried(const struct trial *trial, const char *lines)
@@ -109,27 +114,36 @@ static bool is_tried(const struct trial *trial, const char *lines)
 	return false;
 }
 
-/* The plugin's own reader takes the lines as if they were pasted at the end of the policy. */
+/* The plugin's own reader takes the very lines that are printed. */
 static bool try(struct running *run, const char *name, size_t kind, size_t second,
                 struct error *err)
 {
-	const char *current = run->setup->current ? run->setup->current->text : "";
+	char *lines = lines_for(run, kind, second);
 	struct policy *policy = NULL;
-	size_t size;
-	char *text;
-	FILE *out = alloc_check(open_memstream(&text, &size));
-
-	fputs(current, out);
-	write_lines(run, kind, second, out);
-	alloc_check(fclose(out) == 0 ? text : NULL);
-	const char *lines = text + strlen(current);
-	bool ok = is_tried(run->trial, lines) || (policy = policy_parse(text, name, err));
+	bool ok = is_tried(run->trial, lines) ||
+	          (policy = policy_amend(run->setup->current, lines, err));
 
 	if (policy)
 		add(run, name, lines, policy);
 	policy_free(policy);
-	free(text);
+	free(lines);
 	return ok;
+}
+
+/* The reader refuses a key that is set twice for one partition. */
+static bool sets_again(const struct policy *current, const char *lines)
+{
+	struct error ignored;
+	char *text;
+
+	if (asprintf(&text, "%s%s", current ? current->text : "", lines) < 0)
+		alloc_check(NULL);
+	struct policy *joined = policy_parse(text, POLICY_FILE_NAME, &ignored);
+	bool refused = !joined;
+
+	policy_free(joined);
+	free(text);
+	return refused;
 }
 
 /* Tries a range of proposals; *best is the kind of the best, or NO_PROPOSAL. */
@@ -165,6 +179,8 @@ bool trial_run(struct trial *trial, const struct site *site, const struct node_p
 	           try(&run, "time and memory", time, memory, err));
 
 	trial->best = best_from(&run, 1);
+	trial->replaces =
+		trial->best && sets_again(setup->current, trial->candidates[trial->best].lines);
 	if (ok && setup->own)
 		add(&run, "your own", "", setup->own);
 	free(run.proposals);

@@ -13,15 +13,16 @@ enum {
 
 struct candidate {
 	const char *name;
-	char *lines; /* to add to the current policy; "" for that itself and for the admin's own */
+	char *lines; /* that amend the current policy; "" for that itself and for the admin's own */
 	struct replay replay;
 };
 
 struct trial {
 	/* The current policy, then the proposals, the best two together and the admin's own. */
 	struct candidate candidates[1 + PROPOSALS + 2];
-	size_t count; /* 0 if the pool cannot be replayed */
-	size_t best;  /* 0 if no proposal beats the current policy */
+	size_t count;  /* 0 if the pool cannot be replayed */
+	size_t best;   /* 0 if no proposal beats the current policy */
+	bool replaces; /* the best one sets keys that the current policy has for those partitions */
 	uint32_t wide_cpus;
 };
 
