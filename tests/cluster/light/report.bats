@@ -15,10 +15,9 @@ count() { history --noheader --format JobID "$@" | wc -l; }
 states() { history --allocations --noheader --format State | cut -d ' ' -f 1 | sort | uniq -c | xargs; }
 has_states() { [[ $(states) == "$1" ]]; }
 steps_have_ended() { [[ $(history --format State | grep -c RUNNING) == 0 ]]; }
-is_running() { [[ $(squeue -h -n "$1" -t running) ]]; }
 
 eventually() {
-	local deadline=$((SECONDS + 90))
+	local deadline=$((SECONDS + 60))
 	until "$@"; do
 		((SECONDS < deadline)) || return 1
 		sleep 0.3
@@ -32,7 +31,8 @@ setup_file() {
 	scripts/cluster/light start "${lines[@]}" JobAcctGatherType=jobacct_gather/linux \
 		JobAcctGatherFrequency=1 \
 		'PartitionName=main Nodes=ALL Default=YES MaxTime=2-0' \
-		'PartitionName=short Nodes=node1 MaxTime=60 DefaultTime=10 DefMemPerCPU=500'
+		'PartitionName=short Nodes=node1 MaxTime=60 DefaultTime=10 DefMemPerCPU=500' \
+		'PartitionName=stopped Nodes=node1 State=DOWN' 'PartitionName=paused Nodes=node1 State=DOWN'
 	submit bob -J doomed -t 5 --mem 100 -c 2 --gres gpu:2 --wrap 'sleep 600'
 	submit alice -p short --array 1-3 --wrap true
 	submit alice -t 5 --mem 300 -J 'a|b' --wrap "srun python3 -c '
@@ -41,9 +41,8 @@ held = b\"x\" * (100 << 20)
 time.sleep(2.5)'"
 	submit alice --wrap false
 	submit carol -t 1 --mem 50 --wrap true : -t 1 --mem 50
-	submit carol -p main,short --hold --wrap true
-	eventually is_running doomed
-	eventually has_states '6 COMPLETED 1 FAILED 1 PENDING 1 RUNNING' || states >&2
+	submit carol -p stopped,paused --wrap true
+	eventually has_states '6 COMPLETED 1 FAILED 1 PENDING 1 RUNNING' || { states && false; }
 	scancel --name doomed
 	eventually has_states '1 CANCELLED 6 COMPLETED 1 FAILED 1 PENDING'
 	eventually steps_have_ended
@@ -76,9 +75,9 @@ seconds() { awk -F '|' '{ sum += $1 } END { print sum + 0 }'; }
 
 @test "slurm.conf tells which jobs ran under a default, and which partitions share nodes" {
 	run -0 --separate-stderr sguard report --json --since now-1hours --until now
-	is '.partitions | sort_by(.name) | map(.time | .default_jobs + .no_limit_jobs)' '[1,3]'
-	is '.partitions | sort_by(.name) | map(.memory.default_jobs)' '[1,3]'
-	is '.replays | map([.cpus, .size_from, (.partitions | sort)])' '[[16,"slurm.conf",["main","short"]]]'
+	is '.partitions | sort_by(.name) | map(select(.ran > 0) | .time | .default_jobs + .no_limit_jobs)' '[1,3]'
+	is '.partitions | sort_by(.name) | map(select(.ran > 0) | .memory.default_jobs)' '[1,3]'
+	is '.replays | map([.cpus, .size_from, (.partitions | length)])' '[[16,"slurm.conf",3]]'
 }
 
 @test "the memory that a step used is set against the job's request" {

@@ -8,6 +8,7 @@
 
 #include "common/slurm_conf.h"
 #include "tools/sguard/commands.h"
+#include "tools/sguard/option.h"
 #include "tools/sguard/report/alloc.h"
 #include "tools/sguard/report/defaults.h"
 #include "tools/sguard/report/progress.h"
@@ -54,7 +55,7 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
 		{ NULL, 0, NULL, 0 },
 	};
 
-	for (int option; (option = getopt_long(argc, argv, "S:E:h", known, NULL)) != -1;) {
+	for (int option; (option = getopt_long(argc, argv, ":S:E:h", known, NULL)) != -1;) {
 		if (option == 'S')
 			options->since = optarg;
 		else if (option == 'E')
@@ -70,7 +71,7 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
 		else if (option == 'h')
 			options->help = true;
 		else
-			return fail(err, "'sguard report --help' lists the options");
+			return option_fail(option, argv, err);
 	}
 	if (argc - optind > 1)
 		return fail(err,

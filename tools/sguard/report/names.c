@@ -16,7 +16,7 @@ static int compare(const void *a, const void *b)
 	return strcmp(((const struct name *)a)->text, ((const struct name *)b)->text);
 }
 
-bool names_find(const struct names *names, const char *text, uint32_t *number)
+static bool names_find(const struct names *names, const char *text, uint32_t *number)
 {
 	struct name *const *known = tfind(&(struct name){ .text = text }, &names->tree, compare);
 

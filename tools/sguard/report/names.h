@@ -10,7 +10,6 @@ struct names {
 	void *tree;
 };
 
-bool names_find(const struct names *names, const char *text, uint32_t *number);
 /* Adds the name if it is new. */
 uint32_t names_intern(struct names *names, const char *text);
 void names_release(struct names *names);

@@ -44,19 +44,18 @@ bool source_read_file(struct history *history, const char *path, struct error *e
 
 static bool start(const char *const *argv, int output, pid_t *child, struct error *err)
 {
-	const union {
-		const char *const *given;
-		char *const *for_spawn; /* which never writes to them */
-	} words = { argv };
+	char *const *words;
 	posix_spawn_file_actions_t actions;
 
+	/* posix_spawn() writes to no argument, whatever its type says. */
+	memcpy(&words, &argv, sizeof(words));
 	/* Epoch seconds do not jump when summer time begins or ends. */
 	if (setenv("SLURM_TIME_FORMAT", "%s", 1) != 0 ||
 	    posix_spawn_file_actions_init(&actions) != 0)
 		return fail(err, "%m");
 	errno = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
 	if (!errno)
-		errno = posix_spawn(child, argv[0], &actions, NULL, words.for_spawn, environ);
+		errno = posix_spawn(child, argv[0], &actions, NULL, words, environ);
 	bool ok = !errno ||
 	          fail(err, "cannot run %s: %m; a saved history can be named instead", argv[0]);
 
