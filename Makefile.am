@@ -22,7 +22,7 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 LINT_CPPFLAGS =
-EXTRA_DIST = .ci .clang-format .clang-tidy .flake8 .shellcheckrc docs scripts
+EXTRA_DIST = .ci .clang-format .clang-tidy .flake8 .shellcheckrc docs scripts debian slurm-guard.spec
 DISTCHECK_CONFIGURE_FLAGS = --with-slurm-source='$(SLURM_SOURCE)' \
 	--with-pamdir='$${libdir}/security' --with-systemddir='$${prefix}/lib/systemd'
 

@@ -175,6 +175,19 @@ TEST(a_later_date_settles_whether_the_day_comes_first)
 	CHECK_INT(history.jobs[0].submit, 1706745600);
 }
 
+TEST(a_spreadsheets_own_dates_are_read)
+{
+	static const char *const dates[] = { "45308.5833449074", "17 Jan 2024 14:00:01",
+		                             "17-Jan-24 2:00:01 PM", "17-Jan-2024 14:00:01",
+		                             "Jan 17, 2024, 14:00:01" };
+	int64_t stamp;
+
+	for (size_t i = 0; i < ARRAY_SIZE(dates); i++) {
+		CHECK(stamps_parse(&(struct stamps){ 0 }, dates[i], &stamp, &err));
+		CHECK_INT(stamp, 1705500001);
+	}
+}
+
 TEST(dates_agree_with_the_c_library)
 {
 	for (int i = 0; i < 5000; i++) {

@@ -195,6 +195,17 @@ TEST(jobs_that_took_a_whole_nodes_memory_call_for_a_share)
 	CHECK_INT(trial.candidates[trial.best].replay.total.mean_wait, 0);
 }
 
+TEST(time_and_memory_are_tried_together_where_neither_helps_alone)
+{
+	begin();
+	add((struct job){ .cpus = 5, .run = 5 * HOUR, .limit = 5 * HOUR, .megabytes = 20000 });
+	add((struct job){ .cpus = 8, .run = HOUR, .limit = HOUR, .megabytes = 9 });
+	add((struct job){ .cpus = 1, .run = MINUTE, .megabytes = 16000, .used_megabytes = 900 });
+	run(NODES "PartitionName=p Nodes=ALL\n", NULL);
+	CHECK_TEXT(trial.candidates[trial.best].lines,
+	           "PartitionName=p DefaultTime=00:15:00 DefMemPerCPU=auto\n");
+}
+
 TEST(a_gain_does_not_count_if_jobs_are_ended_or_wide_ones_starve)
 {
 	struct score old = {

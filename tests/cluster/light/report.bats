@@ -130,7 +130,7 @@ gets() {
 		echo 'JobID|Partition|State|Submit|Elapsed|Timelimit|NCPUS|NNodes|ReqMem|MaxRSS'
 		for day in {10..29}; do
 			((time += 86400))
-			echo "${day}1|main|COMPLETED|$time|05:00:00|05:00:00|8|1|15000M|"
+			echo "${day}1|main|COMPLETED|$time|05:00:00|05:00:00|8|2|20000M|"
 			echo "${day}2|main|COMPLETED|$time|01:00:00|01:00:00|16|2|1G|"
 			for job in {3..6}; do
 				echo "$day$job|main|COMPLETED|$time|00:20:00|2-00:00:00|1|1|16000M|900M"

@@ -108,7 +108,7 @@ static bool read_history(const struct options *options, struct history *history,
 
 	if (options->file)
 		return source_read_file(history, options->file, err) &&
-		       (history->count || fail(err, "%s has no jobs", options->file));
+		       (history->count || fail(err, "the history has no job that could be read"));
 	return source_read_sacct(history, since, until, err) &&
 	       (history->count || fail(err, "sacct has no jobs from %s to %s", since, until));
 }

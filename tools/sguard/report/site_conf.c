@@ -44,7 +44,7 @@ static uint64_t size_of(const struct conf *conf, const struct statement *partiti
 }
 
 static struct memory memory_of(const struct conf *conf, const struct statement *partition,
-			       const char *cpu_key, const char *node_key)
+                               const char *cpu_key, const char *node_key)
 {
 	uint64_t per_cpu = size_of(conf, partition, cpu_key);
 	uint64_t per_node = size_of(conf, partition, node_key);
@@ -69,13 +69,14 @@ static struct partition settings_of(const struct conf *conf, const struct statem
 	struct partition partition = {
 		.max_time = max_time == MINUTES_UNLIMITED ? 0 : max_time,
 		.default_time = default_time == MINUTES_UNLIMITED ? 0 : default_time,
-		.bans_untimed = !default_time && !word_is(statement_get(line, "DefaultTime"), "NONE"),
+		.bans_untimed =
+			!default_time && !word_is(statement_get(line, "DefaultTime"), "NONE"),
 		.default_memory = memory_of(conf, line, "DefMemPerCPU", "DefMemPerNode"),
 		.default_memory_per_gpu = per_gpu ? per_gpu : size_of(conf, NULL, "DefMemPerGPU"),
 		.max_memory = memory_of(conf, line, "MaxMemPerCPU", "MaxMemPerNode"),
 		.whole_nodes = word_is(statement_get(line, "OverSubscribe"), "EXCLUSIVE"),
 		.memory_untracked = lacks_memory(conf_get(conf, "SelectTypeParameters")) ||
-				    lacks_memory(statement_get(line, "SelectTypeParameters")),
+		                    lacks_memory(statement_get(line, "SelectTypeParameters")),
 	};
 
 	if (!partition.default_memory.unit)
@@ -98,7 +99,8 @@ static struct node_kind kind_of(const struct node *node)
 	};
 }
 
-static const struct statement *record_named(const struct conf *conf, const char *kind, const char *name)
+static const struct statement *record_named(const struct conf *conf, const char *kind,
+                                            const char *name)
 {
 	CONF_EACH (record, conf, kind)
 		if (strcmp(statement_name(record), name) == 0)
@@ -121,9 +123,11 @@ static void mark_members(struct joining *joining, const struct statement *line)
 
 	for (size_t i = 0; (all || feature) && i < nodes->count; i++)
 		joining->member[i] |= all || has_feature(&nodes->items[i], feature);
-	for (char **name = list ? hosts_expand(joining->conf.pool, list) : NULL; name && *name; name++) {
+	for (char **name = list ? hosts_expand(joining->conf.pool, list) : NULL; name && *name;
+	     name++) {
 		const struct node *node = nodes_find(nodes, *name);
-		const struct statement *set = node ? NULL : record_named(&joining->conf, "NodeSet", *name);
+		const struct statement *set =
+			node ? NULL : record_named(&joining->conf, "NodeSet", *name);
 
 		if (node)
 			joining->member[node - nodes->items] = true;
@@ -136,7 +140,8 @@ static void mark_members(struct joining *joining, const struct statement *line)
 static void declare(struct site *site, size_t number, struct joining *joining)
 {
 	struct site_partition *partition = &site->partitions[number];
-	const struct statement *line = record_named(&joining->conf, "PartitionName", partition->slurm.name);
+	const struct statement *line =
+		record_named(&joining->conf, "PartitionName", partition->slurm.name);
 
 	if (!line)
 		return;
@@ -167,7 +172,8 @@ static void form_pools(struct site *site, const struct joining *joining)
 		if (leader != i)
 			site->partitions[i].pool = site->partitions[leader].pool;
 		else if (site->partitions[i].declared)
-			site->partitions[i].pool = site_add_pool(site, (struct resources){ 0 }, SIZE_DECLARED);
+			site->partitions[i].pool =
+				site_add_pool(site, (struct resources){ 0 }, SIZE_DECLARED);
 	}
 	for (size_t i = 0; i < joining->nodes.count; i++) {
 		if (joining->owner[i] == NONE)
@@ -176,7 +182,8 @@ static void form_pools(struct site *site, const struct joining *joining)
 		struct node_kind kind = kind_of(&joining->nodes.items[i]);
 		uint32_t gpus = gres_count_gpus(kind.gres, &(struct gres){ .kind = GRES_GPU });
 
-		pool->size = resources_add(pool->size, (struct resources){ kind.cpus, (int64_t)kind.memory, gpus });
+		pool->size = resources_add(
+			pool->size, (struct resources){ kind.cpus, (int64_t)kind.memory, gpus });
 	}
 }
 
@@ -190,7 +197,8 @@ static bool load(struct joining *joining, struct pool *memory, const char *path,
 		return false;
 	for (const struct statement *line = joining->conf.first; line; line = line->next)
 		if (line->problem)
-			return fail(err, "%s:%u: %s", line->place.file, line->place.line, line->problem);
+			return fail(err, "%s:%u: %s", line->place.file, line->place.line,
+			            line->problem);
 	return true;
 }
 

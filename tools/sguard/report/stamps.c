@@ -1,8 +1,11 @@
 #include "tools/sguard/report/stamps.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
+#include "common/array.h"
 #include "tools/sguard/report/cells.h"
 #include "tools/sguard/report/history.h"
 
@@ -96,9 +99,40 @@ static bool take_stamp(struct stamps *stamps, const char *text, int64_t *stamp)
 	return day_first || month_first;
 }
 
+/* A spreadsheet's own count of days, which was 25569 when 1970 began. */
+static bool take_serial(const char *text, int64_t *stamp)
+{
+	char *end;
+	double days = strtod(text, &end);
+
+	if (*end || !(days >= 30000 && days < 80000))
+		return false;
+	*stamp = (int64_t)((days - 25569) * DAY + 0.5);
+	return true;
+}
+
+static bool take_named_month(const char *text, int64_t *stamp)
+{
+	static const char *const formats[] = { "%d %b %Y", "%d-%b-%y", "%d-%b-%Y", "%b %d, %Y" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+		struct tm parts = { 0 };
+		const char *rest = strptime(text, formats[i], &parts);
+		struct date date = { (unsigned)parts.tm_year + 1900, (unsigned)parts.tm_mon + 1,
+			             (unsigned)parts.tm_mday };
+
+		if (rest && strchr(" ,", *rest) && is_date(date) && take_clock(rest, stamp)) {
+			*stamp += days_since_1970(date) * DAY;
+			return true;
+		}
+	}
+	return false;
+}
+
 bool stamps_parse(struct stamps *stamps, const char *text, int64_t *stamp, struct error *err)
 {
-	if (take_stamp(stamps, text, stamp)) {
+	if (take_stamp(stamps, text, stamp) || take_serial(text, stamp) ||
+	    take_named_month(text, stamp)) {
 		if (*stamp >= UNDECIDED && !*stamps->undecided)
 			snprintf(stamps->undecided, sizeof(stamps->undecided), "%s", text);
 		return true;

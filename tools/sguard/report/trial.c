@@ -62,16 +62,19 @@ static bool is_better(const struct score *a, const struct score *b)
 	return score_ended(a) < score_ended(b);
 }
 
-/* The best of the candidates from first on that beats the current policy, or 0. */
-static size_t best_from(const struct running *run, size_t first)
+/* The best of the candidates from first on, or 0. */
+static size_t best_from(const struct running *run, size_t first, bool must_win)
 {
 	const struct candidate *all = run->trial->candidates;
 	size_t best = 0;
 
-	for (size_t i = first; i < run->trial->count; i++)
-		if (trial_beats(&all[i].replay, &all[0].replay, run->pool->member_count) &&
-		    (!best || is_better(&all[i].replay.total, &all[best].replay.total)))
+	for (size_t i = first; i < run->trial->count; i++) {
+		if (must_win &&
+		    !trial_beats(&all[i].replay, &all[0].replay, run->pool->member_count))
+			continue;
+		if (!best || is_better(&all[i].replay.total, &all[best].replay.total))
 			best = i;
+	}
 	return best;
 }
 
@@ -156,7 +159,10 @@ static bool try_each(struct running *run, size_t from, size_t to, size_t *best, 
 		if (!try(run, proposal_kinds[kind].name, kind, NO_PROPOSAL, err))
 			return false;
 	}
-	*best = run->kind[best_from(run, first)];
+	size_t winner = best_from(run, first, true);
+
+	/* A job that states neither time nor memory may gain only when it is given both. */
+	*best = run->kind[winner ? winner : best_from(run, first, false)];
 	return true;
 }
 
@@ -178,7 +184,7 @@ bool trial_run(struct trial *trial, const struct site *site, const struct node_p
 	          (time == NO_PROPOSAL || memory == NO_PROPOSAL ||
 	           try(&run, "time and memory", time, memory, err));
 
-	trial->best = best_from(&run, 1);
+	trial->best = best_from(&run, 1, true);
 	trial->replaces =
 		trial->best && sets_again(setup->current, trial->candidates[trial->best].lines);
 	if (ok && setup->own)
