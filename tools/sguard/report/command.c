@@ -113,9 +113,9 @@ static bool read_history(const struct options *options, struct history *history,
 	       (history->count || fail(err, "sacct has no jobs from %s to %s", since, until));
 }
 
-static void tell_replay(const struct node_pool *pool, const char *candidate)
+static void tell_replay(const struct node_pool *pool, size_t begun)
 {
-	progress_show("Replaying %zu jobs: %s", pool->ran.count, candidate);
+	progress_show("Replaying %zu jobs: policy %zu", pool->ran.count, MAX(begun, 1));
 }
 
 static bool report_on(const struct inputs *inputs, const struct options *options, struct error *err)

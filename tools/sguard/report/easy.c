@@ -19,7 +19,10 @@ struct easy {
 	struct resources free;
 	bool blocked; /* head is the oldest waiting attempt, and does not fit */
 	uint32_t head;
-	struct queue *queue; /* the others */
+	bool settled;           /* since a job last ended, all that fit the gap have been started */
+	int64_t promised;       /* to head, while settled */
+	struct resources spare; /* what head leaves over then */
+	struct queue *queue;    /* the others */
 	struct timeline *expected;
 	struct ending *endings; /* a heap, soonest first */
 	size_t running;
@@ -74,13 +77,46 @@ static void start(struct easy *easy, uint32_t number)
 	endings_push(easy, (struct ending){ easy->now + attempt->run, number });
 }
 
+static struct resources head_need(const struct easy *easy)
+{
+	return ask_resources(&attempt_of(easy, easy->head)->ask);
+}
+
+static void promise(struct easy *easy)
+{
+	struct resources then = easy->free;
+
+	easy->promised = timeline_first_fit(easy->expected, head_need(easy), &then);
+	easy->spare = resources_sub(then, head_need(easy));
+}
+
+static struct gap gap_of(const struct easy *easy)
+{
+	return (struct gap){ easy->free, resources_min(easy->free, easy->spare),
+		             easy->promised - easy->now };
+}
+
+static void backfill(struct easy *easy, uint32_t number)
+{
+	const struct ask *ask = &attempt_of(easy, number)->ask;
+
+	start(easy, number);
+	if (easy->now + ask->limit > easy->promised)
+		easy->spare = resources_sub(easy->spare, ask_resources(ask));
+}
+
 static void submit(struct easy *easy, uint32_t number)
 {
-	if (easy->blocked) {
-		queue_push(easy->queue, number, &attempt_of(easy, number)->ask);
-	} else {
+	const struct ask *ask = &attempt_of(easy, number)->ask;
+	struct gap gap = gap_of(easy);
+
+	if (!easy->blocked) {
 		easy->head = number;
 		easy->blocked = true;
+	} else if (easy->settled && gap_admits(&gap, ask)) {
+		backfill(easy, number);
+	} else {
+		queue_push(easy->queue, number, ask);
 	}
 }
 
@@ -90,40 +126,28 @@ static void finish(struct easy *easy, uint32_t number)
 	const struct ask *ask = &attempt_of(easy, number)->ask;
 	struct resources held = ask_resources(ask);
 
+	easy->settled = false;
 	easy->free = resources_add(easy->free, held);
 	timeline_remove(easy->expected, job->start + ask->limit, held);
 	if (!(number & RETRY) && job->retry.run)
 		submit(easy, number | RETRY);
 }
 
-static struct resources head_need(const struct easy *easy)
-{
-	return ask_resources(&attempt_of(easy, easy->head)->ask);
-}
-
-static struct gap gap_before_head(const struct easy *easy)
-{
-	struct resources then = easy->free;
-	int64_t promised = timeline_first_fit(easy->expected, head_need(easy), &then);
-
-	return (struct gap){ easy->free, resources_sub(then, head_need(easy)),
-		             promised - easy->now };
-}
-
 static void schedule(struct easy *easy)
 {
+	uint32_t number;
+
 	while (easy->blocked && resources_fit(head_need(easy), easy->free)) {
 		start(easy, easy->head);
 		easy->blocked = queue_take_oldest(easy->queue, &easy->head);
 	}
-	while (easy->blocked && easy->free.cpus) {
-		struct gap gap = gap_before_head(easy);
-		uint32_t number;
-
-		if (!queue_take_fitting(easy->queue, &gap, &number))
-			break;
-		start(easy, number);
-	}
+	if (!easy->blocked || easy->settled)
+		return;
+	promise(easy);
+	for (struct gap gap = gap_of(easy); queue_take_fitting(easy->queue, &gap, &number);
+	     gap = gap_of(easy))
+		backfill(easy, number);
+	easy->settled = true;
 }
 
 void easy_schedule(struct easy_job *jobs, size_t count, struct resources pool)

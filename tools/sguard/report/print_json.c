@@ -136,7 +136,7 @@ static void put_trial(const struct node_pool *pool, const struct trial *trial)
 	json_count("jobs", pool->ran.count);
 	json_count("cpus", (uint64_t)pool->size.cpus);
 	json_string("size_from", origins[pool->origin]);
-	json_count("wide_cpus", trial->wide_cpus);
+	json_count("wide_cpus", pool->wide_cpus);
 	json_string("best", trial->candidates[trial->best].name);
 	json_boolean("best_replaces_settings", trial->replaces);
 	json_open("candidates", '[');

@@ -72,7 +72,7 @@ void report_print_trial(const struct node_pool *pool, const struct trial *trial)
 	}
 	printf("A model, not a forecast: EASY backfill in order of arrival.\n"
 	       "%" PRId64 " CPUs (%s); wide jobs have %" PRIu32 " or more.\n\n",
-	       pool->size.cpus, origins[pool->origin], trial->wide_cpus);
+	       pool->size.cpus, origins[pool->origin], pool->wide_cpus);
 	print_scores(trial, WHOLE_POOL);
 	for (size_t i = 0; i < pool->member_count && pool->member_count > 1; i++) {
 		if (!pool->members[i]->ran.count)

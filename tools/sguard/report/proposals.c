@@ -6,9 +6,8 @@
 #include "tools/sguard/report/sample.h"
 
 const struct proposal_kind proposal_kinds[PROPOSALS] = {
-	{ "time for all", 100 },  { "time for 99%", 99 }, { "time for 95%", 95 },
-	{ "time for 90%", 90 },   { "memory share", 0 },  { "memory for all", 100 },
-	{ "memory for 99%", 99 },
+	{ "time for all", 100 }, { "time for 99%", 99 },   { "time for 95%", 95 },
+	{ "memory share", 0 },   { "memory for 99%", 99 },
 };
 
 enum { DAY_MINUTES = 1440, LEAST_MEGABYTES = 512 };
@@ -38,16 +37,26 @@ static uint64_t round_megabytes(uint32_t megabytes)
 static void propose_times(struct proposals *out, const struct site_partition *partition)
 {
 	struct sample needs = { 0 };
+	uint32_t shortest = UINT32_MAX;
 
-	for (size_t i = 0; i < partition->ran.count; i++)
-		if (partition->ran.jobs[i]->default_time)
-			sample_add(&needs, job_seconds_needed(partition->ran.jobs[i]));
+	for (size_t i = 0; i < partition->ran.count; i++) {
+		const struct job *job = partition->ran.jobs[i];
+
+		if (job->default_time) {
+			sample_add(&needs, job_seconds_needed(job));
+			shortest = job->limit ? MIN(shortest, job->limit) : shortest;
+		}
+	}
 	for (size_t i = 0; i < TIME_PROPOSALS && needs.count; i++) {
 		uint32_t minutes =
 			round_minutes(sample_percentile(&needs, proposal_kinds[i].percent));
 
-		if (partition->slurm.max_time)
-			minutes = MIN(minutes, partition->slurm.max_time);
+		uint32_t longest = partition->slurm.max_time;
+
+		/* MaxTime is only news to jobs that now get less. */
+		if (longest && minutes >= longest && shortest / 60 >= longest)
+			continue;
+		minutes = longest ? MIN(minutes, longest) : minutes;
 		snprintf(out->setting[i], sizeof(out->setting[i]), "DefaultTime=%s",
 		         minutes_format(minutes).text);
 	}

@@ -3,7 +3,7 @@
 
 #include "tools/sguard/report/site.h"
 
-enum { TIME_PROPOSALS = 4, PROPOSALS = TIME_PROPOSALS + 3 };
+enum { TIME_PROPOSALS = 3, PROPOSALS = TIME_PROPOSALS + 2 };
 
 struct proposal_kind {
 	const char *name;

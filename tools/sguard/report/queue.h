@@ -15,7 +15,7 @@ struct ask {
 /* A job may take what is free if it ends within the window, or else only what is spare. */
 struct gap {
 	struct resources free;
-	struct resources spare;
+	struct resources spare; /* no more than is free */
 	int64_t window;
 };
 
@@ -28,8 +28,7 @@ static inline bool gap_admits(const struct gap *gap, const struct ask *ask)
 {
 	struct resources need = ask_resources(ask);
 
-	return resources_fit(need, gap->free) &&
-	       (ask->limit <= gap->window || resources_fit(need, gap->spare));
+	return resources_fit(need, ask->limit <= gap->window ? gap->free : gap->spare);
 }
 
 struct queue;

@@ -15,18 +15,6 @@ struct tally {
 	struct sample wide_waits;
 };
 
-uint32_t replay_wide_cpus(const struct node_pool *pool)
-{
-	struct sample cpus = { 0 };
-
-	for (size_t i = 0; i < pool->ran.count; i++)
-		sample_add(&cpus, pool->ran.jobs[i]->cpus);
-	uint32_t widest = sample_percentile(&cpus, 99);
-
-	sample_release(&cpus);
-	return (uint32_t)MIN(widest, howmany(pool->size.cpus, 4));
-}
-
 /* The job as it ran, with a limit under which it can end. */
 static struct attempt as_recorded(const struct job *job, const struct partition *partition)
 {
@@ -110,15 +98,14 @@ static struct replay sum_up(const struct site *site, const struct node_pool *poo
 {
 	struct replay replay = { .members =
 		                         alloc_zeroed(pool->member_count, sizeof(struct score)) };
-	uint32_t wide_cpus = replay_wide_cpus(pool);
 	struct tally total = { 0 };
 
 	for (size_t i = 0; i < pool->ran.count; i++) {
 		const struct job *job = pool->ran.jobs[i];
 
 		tally_add(&members[site->partitions[job->partition].member], &jobs[i],
-		          job->cpus >= wide_cpus);
-		tally_add(&total, &jobs[i], job->cpus >= wide_cpus);
+		          job->cpus >= pool->wide_cpus);
+		tally_add(&total, &jobs[i], job->cpus >= pool->wide_cpus);
 	}
 	for (size_t i = 0; i < pool->member_count; i++) {
 		replay.members[i] = tally_close(&members[i]);
@@ -140,6 +127,7 @@ struct replay replay_run(const struct site *site, const struct node_pool *pool,
 		const struct site_partition *partition = &site->partitions[job->partition];
 		struct grant grant = { 0 };
 
+		__builtin_prefetch(pool->ran.jobs[MIN(i + 16, pool->ran.count - 1)]);
 		if (job->default_time || job->default_memory)
 			grant = defaults_grant(site, policy, on_trial, job);
 		jobs[i] = plan(job, as_recorded(job, &partition->slurm), grant,

@@ -24,9 +24,6 @@ static inline size_t score_ended(const struct score *score)
 	return score->ended_for_time + score->ended_for_memory;
 }
 
-/* The CPUs from which a job is wide: a quarter of the pool, or as many as its widest 1% have. */
-uint32_t replay_wide_cpus(const struct node_pool *pool);
-
 /* The policy and on_trial are as for defaults_grant(). */
 struct replay replay_run(const struct site *site, const struct node_pool *pool,
                          const struct policy *policy, bool on_trial);

@@ -27,7 +27,14 @@ static inline struct resources resources_max(struct resources a, struct resource
 		                   a.gpus > b.gpus ? a.gpus : b.gpus };
 }
 
+static inline struct resources resources_min(struct resources a, struct resources b)
+{
+	return resources_sub(resources_add(a, b), resources_max(a, b));
+}
+
 static inline bool resources_fit(struct resources need, struct resources room)
 {
-	return need.cpus <= room.cpus && need.megabytes <= room.megabytes && need.gpus <= room.gpus;
+	/* One test of three signs costs less than three branches that cannot be predicted. */
+	return ((room.cpus - need.cpus) | (room.megabytes - need.megabytes) |
+	        (room.gpus - need.gpus)) >= 0;
 }

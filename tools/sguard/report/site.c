@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "tools/sguard/report/alloc.h"
+#include "tools/sguard/report/sample.h"
 
 size_t site_add_pool(struct site *site, struct resources size, enum size_origin origin)
 {
@@ -54,6 +55,20 @@ static void sort_out_jobs(struct site *site)
 	}
 }
 
+static void measure_pool(struct node_pool *pool)
+{
+	struct sample cpus = { 0 };
+
+	if (pool->origin == SIZE_UNKNOWN)
+		site_guess_size(pool);
+	for (size_t i = 0; i < pool->ran.count; i++)
+		sample_add(&cpus, pool->ran.jobs[i]->cpus);
+	uint32_t widest = sample_percentile(&cpus, 99);
+
+	pool->wide_cpus = (uint32_t)MIN(widest, howmany(pool->size.cpus, 4));
+	sample_release(&cpus);
+}
+
 bool site_describe(struct site *site, const struct history *history, const char *slurm_conf,
                    struct error *err)
 {
@@ -69,8 +84,7 @@ bool site_describe(struct site *site, const struct history *history, const char 
 		if (!site->partitions[i].declared)
 			site_guess_partition(&site->partitions[i], history);
 	for (size_t i = 0; i < site->pool_count; i++)
-		if (site->pools[i].origin == SIZE_UNKNOWN)
-			site_guess_size(&site->pools[i]);
+		measure_pool(&site->pools[i]);
 	return true;
 }
 

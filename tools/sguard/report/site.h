@@ -31,6 +31,7 @@ struct node_pool {
 	struct site_partition **members;
 	size_t member_count;
 	struct job_list ran;
+	uint32_t wide_cpus; /* a quarter of its own, or as many as its widest 1% of jobs have */
 };
 
 struct site {

@@ -189,7 +189,7 @@ static void form_pools(struct site *site, const struct joining *joining)
 
 static bool load(struct joining *joining, struct pool *memory, const char *path, struct error *err)
 {
-	if (!conf_read(&joining->conf, &(struct tree){ memory, "" }, path, NULL, CONF_SLURMS, err))
+	if (!conf_load(&joining->conf, &(struct tree){ memory, "" }, path, NULL, CONF_SLURMS, err))
 		return false;
 	if (!joining->conf.exists)
 		return fail(err, "there is no file %s", path);

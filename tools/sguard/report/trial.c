@@ -1,5 +1,7 @@
 #include "tools/sguard/report/trial.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,13 +9,19 @@
 
 enum { NO_PROPOSAL = PROPOSALS };
 
+/* Threads beside the main one. Each replay under way holds about 70 MB for a million jobs. */
+enum { HELPERS = 2 };
+
 struct running {
 	struct trial *trial;
 	const struct site *site;
 	const struct node_pool *pool;
 	const struct trial_setup *setup;
 	struct proposals *proposals; /* of each member */
-	size_t kind[1 + PROPOSALS];  /* of each candidate */
+	size_t kind[CANDIDATES];     /* of each candidate */
+	const struct policy *policy[CANDIDATES];
+	struct policy *amended[CANDIDATES]; /* those of them that were made here */
+	atomic_size_t next;                 /* the first that nobody has begun to replay */
 };
 
 static bool ends_too_many(const struct score *score)
@@ -62,13 +70,13 @@ static bool is_better(const struct score *a, const struct score *b)
 	return score_ended(a) < score_ended(b);
 }
 
-/* The best of the candidates from first on, or 0. */
-static size_t best_from(const struct running *run, size_t first, bool must_win)
+/* The best of the candidates from first up to end, or 0. */
+static size_t best_from(const struct running *run, size_t first, size_t end, bool must_win)
 {
 	const struct candidate *all = run->trial->candidates;
 	size_t best = 0;
 
-	for (size_t i = first; i < run->trial->count; i++) {
+	for (size_t i = first; i < end; i++) {
 		if (must_win &&
 		    !trial_beats(&all[i].replay, &all[0].replay, run->pool->member_count))
 			continue;
@@ -81,13 +89,43 @@ static size_t best_from(const struct running *run, size_t first, bool must_win)
 static void add(struct running *run, const char *name, const char *lines,
                 const struct policy *policy)
 {
-	struct candidate *candidate = &run->trial->candidates[run->trial->count];
+	run->policy[run->trial->count] = policy;
+	run->trial->candidates[run->trial->count++] =
+		(struct candidate){ .name = name, .lines = alloc_check(strdup(lines)) };
+}
 
-	if (run->setup->on_replay)
-		run->setup->on_replay(run->pool, name);
-	candidate->name = name;
-	candidate->lines = alloc_check(strdup(lines));
-	candidate->replay = replay_run(run->site, run->pool, policy, run->trial->count++ > 0);
+static bool replay_next(struct running *run)
+{
+	size_t i = run->next++;
+
+	if (i >= run->trial->count)
+		return false;
+	run->trial->candidates[i].replay = replay_run(run->site, run->pool, run->policy[i], i > 0);
+	return true;
+}
+
+static void *help(void *run)
+{
+	while (replay_next(run))
+		continue;
+	return NULL;
+}
+
+/* Replays the candidates that were added since the last call. */
+static void replay_added(struct running *run)
+{
+	pthread_t helpers[HELPERS];
+	size_t started = 0;
+
+	while (started < HELPERS && pthread_create(&helpers[started], NULL, help, run) == 0)
+		started++;
+	do {
+		if (run->setup->on_replay)
+			run->setup->on_replay(run->pool, MIN(run->next, run->trial->count));
+	} while (replay_next(run));
+	while (started)
+		pthread_join(helpers[--started], NULL);
+	run->next = run->trial->count;
 }
 
 /* A line for each partition that has either proposal. */
@@ -126,9 +164,11 @@ static bool try(struct running *run, const char *name, size_t kind, size_t secon
 	bool ok = is_tried(run->trial, lines) ||
 	          (policy = policy_amend(run->setup->current, lines, err));
 
-	if (policy)
+	if (policy) {
+		run->kind[run->trial->count] = kind;
+		run->amended[run->trial->count] = policy;
 		add(run, name, lines, policy);
-	policy_free(policy);
+	}
 	free(lines);
 	return ok;
 }
@@ -149,20 +189,48 @@ static bool sets_again(const struct policy *current, const char *lines)
 	return refused;
 }
 
-/* Tries a range of proposals; *best is the kind of the best, or NO_PROPOSAL. */
-static bool try_each(struct running *run, size_t from, size_t to, size_t *best, struct error *err)
+static bool try_each(struct running *run, size_t from, size_t to, struct error *err)
 {
-	size_t first = run->trial->count;
-
-	for (size_t kind = from; kind < to; kind++) {
-		run->kind[run->trial->count] = kind;
+	for (size_t kind = from; kind < to; kind++)
 		if (!try(run, proposal_kinds[kind].name, kind, NO_PROPOSAL, err))
 			return false;
-	}
-	size_t winner = best_from(run, first, true);
+	return true;
+}
 
-	/* A job that states neither time nor memory may gain only when it is given both. */
-	*best = run->kind[winner ? winner : best_from(run, first, false)];
+/* A job that states neither time nor memory may gain only when it is given both. */
+static size_t best_kind(const struct running *run, size_t first, size_t end)
+{
+	size_t winner = best_from(run, first, end, true);
+
+	return run->kind[winner ? winner : best_from(run, first, end, false)];
+}
+
+static bool try_all(struct running *run, struct error *err)
+{
+	struct trial *trial = run->trial;
+
+	add(run, "current", "", run->setup->current);
+	if (!try_each(run, 0, TIME_PROPOSALS, err))
+		return false;
+	size_t end_of_times = trial->count;
+
+	if (!try_each(run, TIME_PROPOSALS, PROPOSALS, err))
+		return false;
+	replay_added(run);
+	size_t time = best_kind(run, 1, end_of_times),
+	       memory = best_kind(run, end_of_times, trial->count);
+
+	if (time != NO_PROPOSAL && memory != NO_PROPOSAL &&
+	    !try(run, "time and memory", time, memory, err))
+		return false;
+	size_t end_of_proposals = trial->count;
+
+	if (run->setup->own)
+		add(run, "your own", "", run->setup->own);
+	replay_added(run);
+	trial->best = best_from(run, 1, end_of_proposals, true);
+	trial->replaces = trial->best &&
+	                  sets_again(run->setup->current, trial->candidates[trial->best].lines);
 	return true;
 }
 
@@ -170,25 +238,16 @@ bool trial_run(struct trial *trial, const struct site *site, const struct node_p
                const struct trial_setup *setup, struct error *err)
 {
 	struct running run = { trial, site, pool, setup, .kind = { NO_PROPOSAL } };
-	size_t time, memory;
 
 	if (!pool->ran.count || pool->origin == SIZE_UNKNOWN)
 		return true;
-	trial->wide_cpus = replay_wide_cpus(pool);
 	run.proposals = alloc_resize(NULL, pool->member_count, sizeof(*run.proposals));
 	for (size_t i = 0; i < pool->member_count; i++)
 		run.proposals[i] = proposals_for(pool->members[i]);
-	add(&run, "current", "", setup->current);
-	bool ok = try_each(&run, 0, TIME_PROPOSALS, &time, err) &&
-	          try_each(&run, TIME_PROPOSALS, PROPOSALS, &memory, err) &&
-	          (time == NO_PROPOSAL || memory == NO_PROPOSAL ||
-	           try(&run, "time and memory", time, memory, err));
+	bool ok = try_all(&run, err);
 
-	trial->best = best_from(&run, 1, true);
-	trial->replaces =
-		trial->best && sets_again(setup->current, trial->candidates[trial->best].lines);
-	if (ok && setup->own)
-		add(&run, "your own", "", setup->own);
+	for (size_t i = 0; i < trial->count; i++)
+		policy_free(run.amended[i]);
 	free(run.proposals);
 	return ok;
 }

@@ -11,6 +11,9 @@ enum {
 	WIDE_LOSS_PERCENT = 25, /* longer waits for wide jobs, at most */
 };
 
+/* The current policy, then the proposals, the best two together and the admin's own. */
+enum { CANDIDATES = 1 + PROPOSALS + 2 };
+
 struct candidate {
 	const char *name;
 	char *lines; /* that amend the current policy; "" for that itself and for the admin's own */
@@ -18,18 +21,16 @@ struct candidate {
 };
 
 struct trial {
-	/* The current policy, then the proposals, the best two together and the admin's own. */
-	struct candidate candidates[1 + PROPOSALS + 2];
+	struct candidate candidates[CANDIDATES];
 	size_t count;  /* 0 if the pool cannot be replayed */
 	size_t best;   /* 0 if no proposal beats the current policy */
 	bool replaces; /* the best one sets keys that the current policy has for those partitions */
-	uint32_t wide_cpus;
 };
 
 struct trial_setup {
 	const struct policy *current; /* either may be NULL */
 	const struct policy *own;
-	void (*on_replay)(const struct node_pool *pool, const char *candidate);
+	void (*on_replay)(const struct node_pool *pool, size_t begun);
 };
 
 /* The trial starts zeroed, and is to be released whether or not this succeeds. */
