@@ -1,7 +1,6 @@
 #include "common/json.h"
 
 #include <err.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -88,9 +87,13 @@ void json_string(const char *key, const char *text)
 
 void json_count(const char *key, uint64_t count)
 {
-	json_literal(key, count == UINT64_MAX ? "null" : "");
-	if (count != UINT64_MAX)
-		printf("%" PRIu64, count);
+	char text[24], *digit = text + sizeof(text) - 1;
+
+	/* printf() would take most of the time of a table with 50,000 rows. */
+	*digit = '\0';
+	for (uint64_t rest = count; rest || !*digit; rest /= 10)
+		*--digit = (char)('0' + rest % 10);
+	json_literal(key, count == UINT64_MAX ? "null" : digit);
 }
 
 void json_real(const char *key, double value)

@@ -1,21 +1,13 @@
-/*
- * Writes one JSON document to standard output, for the nesting that libsmartcols cannot express.
- * The key is NULL at the top and inside an array.
- */
+/* sq's own kinds of value in JSON. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
 #include <time.h>
 
-void json_open(const char *key, char bracket);
-void json_close(char bracket);
-void json_null(const char *key);
-void json_boolean(const char *key, bool value);
+#include "common/json.h"
 
-/* These write null for NULL, for NO_LIMIT and for time 0. */
-void json_string(const char *key, const char *text);
-void json_count(const char *key, uint64_t count);
+void json_null(const char *key);
+
+/* These write null for NO_LIMIT and for time 0. */
 void json_hundredths(const char *key, uint64_t hundredths);
 void json_time(const char *key, time_t moment);
 
