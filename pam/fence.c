@@ -1,7 +1,8 @@
 #include "pam/fence.h"
 
+#include <limits.h>
 #include <stdio.h>
-#include <string.h>
+#include <sys/stat.h>
 #include <syslog.h>
 #include <unistd.h>
 
@@ -9,25 +10,14 @@
 
 #include "pam/child.h"
 
-struct fence_links fence_links(const char *run_dir, uid_t uid)
-{
-	struct fence_links links;
-
-	snprintf(links.invocation, PATH_MAX, "%s/systemd/units/invocation:user@%u.service", run_dir,
-	         uid);
-	snprintf(links.fenced, PATH_MAX, "%s/slurm-guard/fenced-%u", run_dir, uid);
-	return links;
-}
-
 bool fence_holds(const char *run_dir, uid_t uid)
 {
-	struct fence_links links = fence_links(run_dir, uid);
-	char running[64] = "", fenced[64] = "";
+	char path[PATH_MAX];
+	struct stat status;
 
-	if (readlink(links.invocation, running, sizeof(running) - 1) < 0)
-		return errno == ENOENT;
-	return readlink(links.fenced, fenced, sizeof(fenced) - 1) > 0 &&
-	       strcmp(running, fenced) == 0;
+	/* systemd keeps this link from a unit's first process until the unit is down. */
+	snprintf(path, sizeof(path), "%s/systemd/units/invocation:user@%u.service", run_dir, uid);
+	return lstat(path, &status) != 0 && errno == ENOENT;
 }
 
 /* sd-bus stays out of sshd: it would be loaded at every login, for a call that few of them make. */

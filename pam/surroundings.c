@@ -4,12 +4,15 @@
 #include <sched.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#ifdef SYS_open_tree
 #include <linux/mount.h>
+#endif
 #include <security/pam_appl.h>
 
 __attribute__((format(printf, 3, 4))) static bool
@@ -57,6 +60,16 @@ static bool take_limits(const struct login *login, const struct node *node, stru
 	       fail(err, "cannot apply ulimit_pam_adopt: %m");
 }
 
+/* Kernels before 5.2, and their headers, cannot carry a mount from one namespace to another. */
+static int detach(const char *path)
+{
+#ifdef SYS_open_tree
+	return (int)syscall(SYS_open_tree, AT_FDCWD, path, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC);
+#else
+	return open(path, O_PATH | O_CLOEXEC);
+#endif
+}
+
 /* Makes a detached mount appear at path, unless it is there already. */
 static bool attach(int tree, const char *path)
 {
@@ -65,22 +78,33 @@ static bool attach(int tree, const char *path)
 	/* The namespace has the bare mount point, as it shares /run itself with the host. */
 	if (fstat(tree, &wanted) != 0 || stat(path, &found) != 0)
 		return false;
-	return (wanted.st_dev == found.st_dev && wanted.st_ino == found.st_ino) ||
-	       syscall(SYS_move_mount, tree, "", AT_FDCWD, path, MOVE_MOUNT_F_EMPTY_PATH) == 0;
+	bool there = wanted.st_dev == found.st_dev && wanted.st_ino == found.st_ino;
+
+#ifdef SYS_move_mount
+	there = there ||
+	        syscall(SYS_move_mount, tree, "", AT_FDCWD, path, MOVE_MOUNT_F_EMPTY_PATH) == 0;
+#endif
+	return there;
 }
 
-/* logind mounts /run/user/UID after the job has made its mount namespace, so it is taken along. */
+/*
+ * logind mounts /run/user/UID after the job has made its mount namespace, so it is taken along.
+ * The path must not come from XDG_RUNTIME_DIR: pam_env may have let the user set that.
+ */
 static bool join(const struct login *login, const int *namespaces, size_t count, struct error *err)
 {
-	const char *runtime = pam_getenv(login->pamh, "XDG_RUNTIME_DIR");
-	int tree = runtime ? (int)syscall(SYS_open_tree, AT_FDCWD, runtime,
-	                                  OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC)
-	                   : -1;
+	const char *variable = pam_getenv(login->pamh, "XDG_RUNTIME_DIR");
+	char runtime[PATH_MAX];
 	bool ok = true;
+
+	snprintf(runtime, sizeof(runtime), "%s/user/%u", login->settings.run_dir,
+	         login->user->pw_uid);
+	bool wanted = variable && strcmp(variable, runtime) == 0;
+	int tree = wanted ? detach(runtime) : -1;
 
 	for (size_t i = 0; ok && i < count; i++)
 		ok = setns(namespaces[i], 0) == 0 || fail(err, "cannot join its namespaces: %m");
-	if (ok && runtime && !attach(tree, runtime))
+	if (ok && wanted && !attach(tree, runtime))
 		ok = set_variable(login, err, "XDG_RUNTIME_DIR"); /* no value: removes it */
 	if (tree >= 0)
 		close(tree);

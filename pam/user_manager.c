@@ -1,21 +1,19 @@
-/* The program behind the fence around user@.service; see fence.h and the unit's drop-in. */
+/* The program behind the fence around user@.service; see fence.h. */
 #include <dlfcn.h>
 #include <err.h>
-#include <inttypes.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <security/pam_appl.h>
 #include <systemd/sd-bus.h>
-#include <systemd/sd-daemon.h>
 
-#include "common/units.h"
 #include "common/exempt.h"
+#include "common/units.h"
 #include "pam/fence.h"
 
 #define SYSTEMD_MANAGER                                                                            \
@@ -31,77 +29,48 @@ static uint32_t parse_argument(const char *text)
 	return (uint32_t)number;
 }
 
-static bool is_confined(uid_t uid)
+enum confinement { FREE, WOULD_BE_CONFINED, CONFINED };
+
+static enum confinement confinement(uid_t uid)
 {
-	struct login login = { 0 };
+	struct login_settings settings = { 0 };
+	enum confinement mode = FREE;
 	struct error problem;
+	pam_handle_t *pamh;
 
 	/* libpam reads sshd's stack, includes and all, and loads each module that it names. */
-	if (uid == 0 ||
-	    pam_start("sshd", NULL, &(struct pam_conv){ 0 }, &login.pamh) != PAM_SUCCESS)
-		return false;
-	bool confined = dlopen("pam_slurm_cgroup.so", RTLD_LAZY | RTLD_NOLOAD) != NULL;
-
+	if (uid == 0 || pam_start("sshd", NULL, &(struct pam_conv){ 0 }, &pamh) != PAM_SUCCESS)
+		return FREE;
+	if (dlopen("pam_slurm_cgroup.so", RTLD_LAZY | RTLD_NOLOAD))
+		mode = CONFINED;
 	/* Broken settings exempt nobody but root, here as in the module. */
-	if (confined && exempt_read_settings(&login.settings, LOGIN_SETTINGS_PATH, &problem)) {
-		login.user = getpwuid(uid);
-		confined = !login.settings.log_only && !login.settings.stock_user_manager &&
-		           !(login.user && exempt_by(&login.settings, login.user, &problem));
+	if (mode == CONFINED && exempt_read_settings(&settings, LOGIN_SETTINGS_PATH, &problem)) {
+		const struct passwd *user = getpwuid(uid);
+
+		if (settings.stock_user_manager || (user && exempt_by(&settings, user, &problem)))
+			mode = FREE;
+		else if (settings.log_only)
+			mode = WOULD_BE_CONFINED;
 	}
-	login_settings_free(&login.settings);
-	pam_end(login.pamh, PAM_SUCCESS);
-	return confined;
+	login_settings_free(&settings);
+	pam_end(pamh, PAM_SUCCESS);
+	return mode;
 }
 
-/* As root, before the unit starts. */
+/* As slurm-guard-fence@UID.service, which makes the folder and removes it when it stops. */
 static int decide(uid_t uid)
 {
-	struct fence_links links = fence_links("/run", uid);
-	const char *invocation = getenv("INVOCATION_ID");
+	enum confinement mode = confinement(uid);
+	char path[64];
 
-	if (!invocation)
-		errx(EXIT_FAILURE, "only systemd runs 'decide'");
-	if (unlink(links.fenced) != 0 && errno != ENOENT)
-		err(EXIT_FAILURE, "cannot remove %s", links.fenced);
-	if (!is_confined(uid))
+	if (mode == FREE)
 		return EXIT_SUCCESS;
-	umask(022);
-	if ((mkdir("/run/slurm-guard", 0755) != 0 && errno != EEXIST) ||
-	    symlink(invocation, links.fenced) != 0)
-		err(EXIT_FAILURE, "cannot create %s", links.fenced);
+	printf("pam_slurm_cgroup: uid %u is not exempt, and %s no systemd user manager\n", uid,
+	       mode == CONFINED ? "gets" : "would get");
+	snprintf(path, sizeof(path), "/run/slurm-guard/%u/fenced", uid);
+	if (mode == CONFINED && mknod(path, S_IFREG | 0644, 0) != 0)
+		err(EXIT_FAILURE, "cannot create %s", path);
 	return EXIT_SUCCESS;
-}
-
-/* Keeps the unit up, and with it /run/user/UID, which systemd 252 would otherwise remove. */
-static _Noreturn void idle(void)
-{
-	sigset_t reload;
-
-	/* This process is the user's and in no job, so the user must not trace it. */
-	prctl(PR_SET_DUMPABLE, 0);
-	sigemptyset(&reload);
-	sigaddset(&reload, SIGRTMIN + 25); /* the unit's ReloadSignal */
-	sigprocmask(SIG_BLOCK, &reload, NULL);
-	for (;;) {
-		struct timespec now;
-
-		sd_notify(0, "READY=1\nSTATUS=Idle: this user's processes belong in Slurm jobs.");
-		sigwaitinfo(&reload, NULL);
-		clock_gettime(CLOCK_MONOTONIC, &now);
-		sd_notifyf(0, "RELOADING=1\nMONOTONIC_USEC=%" PRId64,
-		           now.tv_sec * INT64_C(1000000) + now.tv_nsec / 1000);
-	}
-}
-
-/* As the user, as the unit's main process. */
-static int run(void)
-{
-	struct stat status;
-
-	if (lstat(fence_links("/run", getuid()).fenced, &status) == 0 || errno != ENOENT)
-		idle();
-	execl(SYSTEMD_PATH, SYSTEMD_PATH, "--user", (char *)NULL);
-	err(EXIT_FAILURE, "cannot run %s", SYSTEMD_PATH);
 }
 
 static int note_end(sd_bus_message *message, void *ended, sd_bus_error *unused)
@@ -163,8 +132,6 @@ int main(int argc, char **argv)
 {
 	if (argc == 3 && strcmp(argv[1], "decide") == 0)
 		return decide(parse_argument(argv[2]));
-	if (argc == 2 && strcmp(argv[1], "run") == 0)
-		return run();
 	if (argc == 5 && strcmp(argv[1], "restart") == 0)
 		return restart(parse_argument(argv[2]), parse_argument(argv[3]), argv[4]);
 	errx(EXIT_FAILURE, "only systemd and the PAM module run this; see pam_slurm_cgroup(8)");

@@ -224,24 +224,18 @@ LOGIN_TEST(ulimit_pam_adopt_is_applied_where_slurm_would)
 	CHECK(LOGIN(0)->resident_limit == RLIM_INFINITY);
 }
 
-LOGIN_TEST(a_stock_user_manager_that_cannot_be_restarted_refuses_the_login)
+LOGIN_TEST(a_running_user_manager_that_cannot_be_restarted_refuses_the_login)
 {
-	char invocation[64], fenced[64];
+	char invocation[64];
 
 	JOB(.id = 7);
 	snprintf(invocation, sizeof(invocation), "run/systemd/units/invocation:user@%u.service",
 	         mock_alice());
-	snprintf(fenced, sizeof(fenced), "run/slurm-guard/fenced-%u", mock_alice());
-	unit_write("run/systemd/units/x", "\n");
-	unit_write("run/slurm-guard/x", "\n");
-	REQUIRE(symlink("second", invocation) == 0);
+	unit_write("run/systemd/units/invocation:user@0.service", "\n");
+	CHECK_INT(LOGIN(0)->session, PAM_SUCCESS);
+	REQUIRE(symlink("an-id", invocation) == 0);
 	check_refused(LOGIN(0), "would let the login out of its job (cannot");
 	CHECK_INT(LOGIN(.settings = "UserManager=stock")->session, PAM_SUCCESS);
-
-	REQUIRE(symlink("first", fenced) == 0);
-	check_refused(LOGIN(0), "would let the login out");
-	REQUIRE(unlink(fenced) == 0 && symlink("second", fenced) == 0);
-	CHECK_INT(LOGIN(0)->session, PAM_SUCCESS);
 }
 
 /* Even where users without a job are admitted, a fault must not pass for having none. */

@@ -76,15 +76,17 @@ teardown() {
 	said "is suspended"
 }
 
-@test "an salloc, an array task and a heterogeneous job are entered" {
+@test "an salloc and an array task are entered" {
 	clear_queue
 	as_user alice salloc --no-shell -t 5 --mem 100M -w node1
 	lands_in "$(as_root squeue -ho %A)"
 	clear_queue
 	start_job alice --array=7 -w node1
 	lands_in "$(as_root squeue -ho %A)"
-	[[ ${SLURM_GUARD_FULL-} == 1 ]] && ((SLURM_GUARD_NODES == 2)) || return 0
+}
 
+@test "each part of a heterogeneous job is entered" {
+	needs_two_nodes
 	clear_queue
 	as_user alice salloc --no-shell -t 5 --mem 100M -w node1 : -t 5 --mem 100M -w node2
 	lands_in "$(as_root squeue -hw node1 -o %A)"

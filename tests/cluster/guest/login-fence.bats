@@ -19,10 +19,12 @@ teardown() {
 	stop_managers
 }
 
-# Prints the CPUs of each command that the user manager agrees to start.
+# Prints the CPUs of each command that the user manager starts, and tries to move the shell there.
 ESCAPE='export XDG_RUNTIME_DIR=/run/user/$UID
 	systemd-run -q --user --scope nproc 2>/dev/null
-	systemd-run -q --user --pipe nproc 2>/dev/null; true'
+	systemd-run -q --user --pipe nproc 2>/dev/null
+	busctl call org.freedesktop.systemd1 /org/freedesktop/systemd1 org.freedesktop.systemd1.Manager \
+		AttachProcessesToUnit ssau user@$UID.service "" 1 $$ 2>/dev/null; true'
 
 has_stock_manager() { [[ $(login "$1" systemd-run -q --user --scope nproc) == 4 ]]; }
 
@@ -35,18 +37,9 @@ has_stock_manager() { [[ $(login "$1" systemd-run -q --user --scope nproc) == 4 
 
 @test "systemd-run --user and lingering give no way out" {
 	as_root 'rm /etc/security/slurm_cgroup.conf; loginctl enable-linger alice'
-	await 60 systemctl -q is-active user@1000
+	await 60 test -d /run/user/1000
 	run login alice "$ESCAPE; nproc"
 	[[ $output == 1 ]]
-}
-
-@test "the idle manager survives a reload and cannot be traced" {
-	only_ours
-	as_root 'systemctl start user@1000 && systemctl kill --kill-who=main -s RTMIN+25 user@1000'
-	[[ $(as_root systemctl show -P CanReload user@1000) == no ]] || as_root systemctl reload user@1000
-	run as_user alice "timeout 20 strace -p $(as_root systemctl show -P MainPID user@1000)"
-	[[ $output == *"Operation not permitted"* ]]
-	as_root systemctl -q is-active user@1000
 }
 
 @test "a manager that predates the fence is restarted, even if it resists" {
@@ -66,9 +59,11 @@ has_stock_manager() { [[ $(login "$1" systemd-run -q --user --scope nproc) == 4 
 	only_ours
 	settings ExemptUsers=bob
 	has_stock_manager bob
+	[[ ${SLURM_GUARD_FULL-} != 1 ]] || await 60 test ! -e /run/user/1001
 	settings Mode=log
 	has_stock_manager alice
 	logged "user alice: would be confined: job $job"
+	logged "uid 1000 is not exempt, and would get no systemd user manager"
 }
 
 @test "a missing fence program leaves root its manager, and an unloaded fence admits nobody" {

@@ -39,16 +39,32 @@ shares_private_tmp() {
 	as_user alice "sbatch -o /dev/null -t 5 --mem 200M -w node1" \
 		"--wrap 'echo private >/tmp/note; touch written; sleep 300'"
 	await 90 rm /home/alice/written 2>/dev/null
-	as_root test ! -e /tmp/note
-	run login alice 'cat /tmp/note; nproc; [ -z "$XDG_RUNTIME_DIR" ] || touch $XDG_RUNTIME_DIR/file'
+	as_root 'test ! -e /tmp/note && loginctl enable-linger alice'
+	local file=$BATS_TEST_NUMBER
+	run login alice "cat /tmp/note; nproc; cd \${XDG_RUNTIME_DIR:-/tmp} && touch $file"
 	[[ $status == 0 && $output == $'private\n1' ]]
-	! ours || as_root test -e /run/user/1000/file
+	! ours || as_root test -e "/run/user/1000/$file"
 }
 
 @test "a login shares the job's private /tmp and keeps /run/user/UID" {
 	on_every_node put_container_conf
 	reconfigure JobContainerType=job_container/tmpfs
 	shares_private_tmp
+}
+
+@test "a user's own XDG_RUNTIME_DIR makes root mount nothing" {
+	only_ours
+	long_case
+	on_every_node put_container_conf
+	reconfigure JobContainerType=job_container/tmpfs
+	as_user alice "mkdir /tmp/mine; echo XDG_RUNTIME_DIR=/tmp/mine >.pam_environment
+		sbatch -o /dev/null -t 5 --mem 200M -w node1 --wrap 'mkdir /tmp/mine; touch written; sleep 300'"
+	as_root "sed -i '/^session.*pam_slurm_cgroup/i session required pam_env.so user_readenv=1' /etc/pam.d/sshd"
+	await 90 rm /home/alice/written 2>/dev/null
+	run login alice 'echo $XDG_RUNTIME_DIR; grep -c /tmp/mine /proc/self/mountinfo'
+	as_root rm -r /home/alice/.pam_environment /tmp/mine
+	guard_service sshd
+	[[ $output == $'/tmp/mine\n0' ]]
 }
 
 @test "a login joins the job's pid and user namespaces" {

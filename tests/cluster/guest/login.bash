@@ -50,7 +50,7 @@ logins_end() {
 	stop_managers
 }
 
-stop_managers() { as_root 'loginctl disable-linger alice bob; systemctl stop "user@*.service"'; }
+stop_managers() { as_root 'loginctl disable-linger alice bob; systemctl stop user@{0,1000,1001}'; }
 
 # settings [LINE]...: emulation is about ten times slower, and so the module gets ten times as long.
 settings() { on_every_node write_settings Timeout=30 "$@"; }

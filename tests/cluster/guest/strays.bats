@@ -55,7 +55,7 @@ await_only() { await 60 "pgrep -U $1 -fx '$2' >/dev/null && ! pgrep -U $1 sshd >
 	[[ $(listed --all) == 'bob sleep 901' && $(listed --user bob) == 'bob sleep 901' ]]
 }
 
-@test "a confined login is no stray, nor is the idle process beside it" {
+@test "a confined login is no stray" {
 	module_on
 	start_job alice
 	[[ $(login alice 'sguard strays; echo $?') == 0 ]]

@@ -13,5 +13,5 @@ bool place_is_job(const char *root, const char *path, uid_t owner);
 /* The length of the part of a cgroup v1 path that names a job, "/slurm/uid_U/job_N", or 0. */
 size_t place_v1_job_length(const char *path);
 
-/* Whether this is where systemd runs a user's manager, or the idle process in its place. */
+/* Whether this is where systemd runs a user's manager. */
 bool place_is_user_manager(const char *path);
