@@ -54,7 +54,7 @@ check_says() {
 # switch_off KEY...: in the configuration that the node booted with.
 switch_off() {
 	local key
-	on_every_node as_root 'cp /stock/slurm/* /etc/slurm'
+	on_every_node as_root 'cp /stock/slurm/*.conf /etc/slurm'
 	for key; do
 		edit_conf '*.conf' "s/^($key)=yes/\\1=no/; /^$key=backfill/d"
 	done
@@ -144,9 +144,12 @@ switch_off() {
 	check_says ConstrainCores
 }
 
-@test "ConstrainRAMSpace off fails only the memory proof" {
+@test "ConstrainRAMSpace off, with ConstrainSwapSpace, fails only the memory proof" {
 	long_case
+	# Slurm applies a limit on memory plus swap to memory too, so alone it opens nothing.
 	switch_off ConstrainRAMSpace
+	verify 0
+	switch_off ConstrainRAMSpace ConstrainSwapSpace
 	only_fail memory
 	check_says ConstrainRAMSpace
 }

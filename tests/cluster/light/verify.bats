@@ -85,6 +85,25 @@ fill_node() { sbatch -Q --exclusive -o /dev/null -D / --wrap 'sleep 600'; }
 	done
 }
 
+@test "a signal during the login ends the running job and the ssh client" {
+	install -m 755 /dev/stdin /usr/local/bin/ssh <<<$'#!/bin/sh\nexec sleep 987'
+	sguard verify -u alice node1 3>&- &
+	pid=$!
+	wait_for 60 pgrep -fx 'sleep 987'
+	rm /usr/local/bin/ssh
+	queue_is 'RUNNING 5:00'
+	kill "$pid"
+	wait "$pid" || status=$?
+	[[ $(kill -l "$status") == TERM && -z $(pgrep -fx 'sleep 987') ]]
+	wait_for 60 queue_is ''
+}
+
+@test "the manual's demand for every proof is not met here" {
+	example=$(grep -F '| jq -e' docs/verify.md)
+	run sh -c "$example"
+	[[ $status == 1 && $output == false ]]
+}
+
 @test "bad usage is refused with its cause" {
 	refused() {
 		run sguard "${@:2}"

@@ -202,6 +202,7 @@ static int verify(struct trial *trial, bool json)
 	sigset_t held;
 
 	signal(SIGPIPE, SIG_IGN);
+	signal(SIGCHLD, SIG_DFL);
 	if (!trial_begin(trial, &err)) {
 		warnx("%s", err.text);
 		return SGUARD_FAILED;
