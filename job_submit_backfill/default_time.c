@@ -9,7 +9,7 @@ struct offer {
 	uint64_t ceiling; /* MaxInteractiveTime, which holds wherever the job runs */
 	bool by_policy;   /* Slurm would not come to the same by itself */
 	bool covered;     /* the policy has a default, even if Slurm's takes precedence */
-	bool strict;      /* one partition that does not fit gets the job rejected */
+	bool strict;      /* losing a partition would get the job rejected, or resized */
 	bool hands_off;
 };
 
@@ -56,7 +56,7 @@ static struct offer offer_of(const struct place *places, size_t count)
 		offer.longest = most(offer.longest, least(wanted, place_max_time(place)));
 		offer.cap = least(offer.cap, place_max_time(place));
 		offer.covered |= place->settings->default_time != 0;
-		offer.strict |= place->limits.denies;
+		offer.strict |= place->limits.denies || place->partition->whole_nodes;
 		offer.hands_off |= place->partition->bans_untimed;
 		budget = least(budget, no_worse_than_slurm(place));
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Defaults on every route, and the requests that naive defaults break.
+# shellcheck disable=SC2030,SC2031 # each test sets its own job
 # shellcheck disable=SC2016 # job scripts expand their own variables
 
 # shellcheck source=tests/cluster/light/submit.bash

@@ -48,6 +48,10 @@ def breach(site, request, ours, alone):
         return None
     if request.route == "update" and "update of job" in ours.log and "refused" in ours.log:
         return None  # the job was left as it was, so it is no longer the same job
+    if request.route == "update" and "refused" in ours.log:
+        # Slurm alone lets a held job be moved out of a partition where it could never run.
+        alone = controller.submit(site, replace(request, route="sbatch"))
+        return "was refused" if alone.started else None
     if not ours.started:
         return "did not start"
     if alone.steps_ran and not ours.steps_ran:

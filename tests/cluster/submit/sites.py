@@ -59,7 +59,8 @@ def some(rng, *options):
 def partition(rng, accounted):
     keys = {"Nodes": rng.choice(["smt1,smt2", "smt1,smt2,thin", "amp,volt", "amp", "thin,amp",
                                  "smt1,smt2,thin,amp,volt"])}
-    keys |= some(rng, (.6, "MaxTime", [30, 30, 120, 2000]), (.15, "DefaultTime", [0, 10, 10, 25, 25]),
+    keys |= some(rng, (.6, "MaxTime", [30, 30, 120, 2000]),
+                 (.15, "DefaultTime", [0, 10, 10, 25, 25]),
                  (.06, "OverSubscribe", ["EXCLUSIVE"]), (.05, "MaxNodes", [1]),
                  (.05, "MaxCPUsPerNode", [4]), (.2 * accounted, "QOS", list(QOS)[:5]))
     keys |= rng.choice([{}] * 9 + [{"DefMemPerCPU": 300}, {"DefMemPerNode": 1500}])
