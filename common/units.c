@@ -72,17 +72,30 @@ bool minutes_parse(const char *text, uint32_t *minutes, struct error *err)
 	return true;
 }
 
+/* Every submission formats a time and a size, and printf would take longer than the rules do. */
+static char *put_number(char *out, uint64_t number, size_t width, char after)
+{
+	size_t length = 1;
+
+	for (uint64_t rest = number; rest >= 10 || length < width; rest /= 10)
+		length++;
+	for (size_t i = length; i-- > 0; number /= 10)
+		out[i] = (char)('0' + number % 10);
+	out[length] = after;
+	return out + length + 1;
+}
+
 struct unit_text minutes_format(uint32_t minutes)
 {
-	struct unit_text out = { "UNLIMITED" };
-	unsigned days = minutes / 1440, hours = minutes / 60 % 24;
+	struct unit_text out = { "" };
+	char *end = out.text;
 
 	if (minutes == MINUTES_UNLIMITED)
-		return out;
-	if (days)
-		snprintf(out.text, sizeof(out.text), "%u-%02u:%02u:00", days, hours, minutes % 60);
-	else
-		snprintf(out.text, sizeof(out.text), "%02u:%02u:00", hours, minutes % 60);
+		return (struct unit_text){ "UNLIMITED" };
+	if (minutes >= 1440)
+		end = put_number(end, minutes / 1440, 1, '-');
+	end = put_number(end, minutes / 60 % 24, 2, ':');
+	put_number(put_number(end, minutes % 60, 2, ':'), 0, 2, '\0');
 	return out;
 }
 
@@ -127,11 +140,11 @@ bool megabytes_parse(const char *text, uint64_t *megabytes, struct error *err)
 
 struct unit_text megabytes_format(uint64_t megabytes)
 {
-	struct unit_text out;
+	struct unit_text out = { "" };
 	const char *unit = "MGT";
 
 	for (; unit[1] && megabytes && megabytes % 1024 == 0; unit++)
 		megabytes /= 1024;
-	snprintf(out.text, sizeof(out.text), "%" PRIu64 "%c", megabytes, *unit);
+	put_number(out.text, megabytes, 1, *unit);
 	return out;
 }
