@@ -7,12 +7,12 @@
 struct partition {
 	const char *name;
 	const char *alternate;
-	uint32_t max_time;
-	uint32_t default_time; /* Slurm's own, like the three below */
-	struct memory default_memory;
+	struct memory max_memory;
+	struct memory default_memory; /* Slurm's own, like the three below */
 	uint64_t default_memory_per_gpu;
 	uint32_t default_cpus_per_gpu;
-	struct memory max_memory;
+	uint32_t default_time;
+	uint32_t max_time;
 	uint32_t min_nodes, max_nodes, max_cpus_per_node;
 
 	bool bans_untimed; /* DefaultTime=0 */

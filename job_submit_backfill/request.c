@@ -24,6 +24,8 @@ void request_add_gres(struct request *request, enum gpu_scope scope, const char 
 	uint64_t untyped = 0, typed = 0;
 	struct gres gres;
 
+	if (!list)
+		return;
 	while (gres_next(&list, &gres)) {
 		if (gres.kind != GRES_GPU) {
 			request->picks_nodes |= gres.count > 0;

@@ -6,7 +6,7 @@ from statistics import mean, median
 
 CONF, SAMPLES = Path("/etc/slurm/slurm.conf"), Path("/tmp/stopwatch")
 SIZES = [(4, 16, 0), (200, 16, 0), (4, 5000, 0), (200, 5000, 0), (200, 5000, 50000)]
-ROUNDS, JOBS = 2, 200
+ROUNDS, JOBS = 2, 150
 POLICY = "PartitionName=DEFAULT DefaultTime=60 DefMemPerCPU=2000\n"
 LUA = """
 function slurm_job_submit(job, partitions, uid)
@@ -49,7 +49,8 @@ class Controller:
             f"SlurmctldDebug={'info' if logging else 'error'}", ""]))
         self.process = subprocess.Popen(["slurmctld", "-D", "-i"], stdout=subprocess.DEVNULL,
                                         stderr=subprocess.DEVNULL)
-        while subprocess.run(["scontrol", "ping"], stdout=subprocess.DEVNULL).returncode:
+        while not sh("ss", "-Hltn", "sport = 6817") or subprocess.run(
+                ["scontrol", "ping"], stdout=subprocess.DEVNULL).returncode:
             assert self.process.poll() is None, sh("tail", "/var/log/slurm/slurmctld.log")
             time.sleep(.1)
 
