@@ -63,10 +63,11 @@ def start(site, accounting, plugin):
                            "JobSubmitPlugins=" + "backfill" * plugin])
 
 
-def is_settled(job):
+def is_settled(job, several_partitions):
+    """With several partitions, the reason is that of whichever was tried last."""
     state, reason = (run("squeue", "-hj", job, "-o", "%T %r").split() + ["", ""])[:2]
     return state not in ("PENDING", "RUNNING", "CONFIGURING") or (
-        state == "PENDING" and reason not in TRANSIENT)
+        state == "PENDING" and reason not in TRANSIENT and not several_partitions)
 
 
 def batch(request):
@@ -82,7 +83,7 @@ def batch(request):
     if held:
         output += run("scontrol", "update", f"JobId={job[0]}", *request.more, user=request.user)
         output += run("scontrol", "release", job[0], user=request.user)
-    wait_until(lambda: is_settled(job[0]), 8)
+    wait_until(lambda: is_settled(job[0], "," in (request.value("--partition") or "")), 8)
     wait_until(lambda: not run("squeue", "-hj", job[0], "-t", "RUNNING"))
     output += run("squeue", "-hj", job[0], "-t", "PENDING", "-o", "pending: %r")
     run("scancel", job[0])
