@@ -108,9 +108,9 @@ fi
 %license COPYING
 %{_libdir}/security/pam_slurm_cgroup.so
 %{systemddir}/system/user@*.service.d
+%{systemddir}/system/slurm-guard-fence@.service
 %dir %{_libexecdir}/%{name}
-# Users must not read this program, or they could trace it and run code outside their job.
-%attr(711,root,root) %{_libexecdir}/%{name}/user-manager
+%{_libexecdir}/%{name}/user-manager
 %{_mandir}/man?/*slurm_cgroup.*
 %dir %{_datadir}/%{name}
 %dir %{_datadir}/%{name}/conf

@@ -40,7 +40,7 @@ installed() { [[ $(dpkg-query -Wf '${db:Status-Status}' "$1") == installed ]]; }
 	sguard --version
 	slurm-sq --version
 	run ! grep '/sq\(\.1\.gz\)\?$' <(dpkg -L slurm-guard-tools)
-	[[ $(stat -c %a /usr/libexec/slurm-guard/user-manager) == 711 ]]
+	[[ -f /usr/lib/systemd/system/slurm-guard-fence@.service ]]
 }
 
 @test "every program is hardened" {
