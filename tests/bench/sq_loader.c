@@ -1,6 +1,6 @@
 /*
  * For tests/bench/sq. "sq_loader CALL..." makes only those calls to libslurm, which is the floor
- * for a view. "sq_loader submit COUNT LIVE" queues jobs, the first LIVE of them not held.
+ * for a view. "sq_loader submit COUNT" queues jobs of many sizes.
  */
 #define SLURM_BACKWARD_COMPAT
 
@@ -13,7 +13,7 @@
 #define FLAGS (SHOW_LOCAL | SHOW_ALL)
 #define FIRST_UID 1000
 
-static int submit(uint32_t count, uint32_t live)
+static int submit(uint32_t count)
 {
 	char script[] = "#!/bin/sh\n", folder[] = "/tmp", variable[] = "A=1", name[32];
 	char *environment[] = { variable };
@@ -34,8 +34,6 @@ static int submit(uint32_t count, uint32_t live)
 		job.min_cpus = job.pn_min_cpus = job.cpus_per_task = (uint16_t)(33 + i * 7 % 31);
 		job.pn_min_memory = 1000 + i * 7919 % 200000;
 		job.time_limit = 60 + i * 31 % 1300;
-		if (i >= live)
-			job.priority = 0;
 		if (slurm_submit_batch_job(&job, &reply))
 			return -1;
 		slurm_free_submit_response_response_msg(reply);
@@ -73,9 +71,8 @@ int main(int argc, char **argv)
 	int failed = 0;
 
 	slurm_init(NULL);
-	if (argc == 4 && strcmp(argv[1], "submit") == 0)
-		failed = submit((uint32_t)strtoul(argv[2], NULL, 10),
-		                (uint32_t)strtoul(argv[3], NULL, 10));
+	if (argc == 3 && strcmp(argv[1], "submit") == 0)
+		failed = submit((uint32_t)strtoul(argv[2], NULL, 10));
 	else
 		for (int i = 1; i < argc && !failed; i++)
 			failed = load(argv[i]);

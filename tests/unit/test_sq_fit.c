@@ -74,6 +74,17 @@ TEST(an_array_may_be_planned_on_nodes_that_it_does_not_name)
 	CHECK_INT(shapes[0].of[MINUTES], 118);
 }
 
+TEST(a_plan_that_a_pass_has_wiped_is_not_taken_for_no_plan)
+{
+	struct cluster *cluster = cluster_create(2);
+
+	cluster_use(cluster, 0, 8, 0);
+	cluster->nodes[0].first_end = NOW + HOUR;
+	cluster_submit(cluster, 8, 1000, 60);
+	REQUIRE(fit(cluster) == 1);
+	CHECK_INT(shapes[0].of[MINUTES], 58);
+}
+
 TEST(without_backfill_nothing_overtakes_a_waiting_job)
 {
 	struct cluster *cluster = cluster_create(2);

@@ -83,13 +83,26 @@ TEST(a_small_cut_in_cores_beats_a_deep_cut_in_time)
 TEST(memory_per_cpu_is_charged_for_whole_cores)
 {
 	struct cluster *cluster = cluster_create(1);
-	const struct job *job = cluster_submit(cluster, 3, 5000, 60);
+	struct job *job = cluster_submit(cluster, 3, 5000, 60);
 
 	cluster->requests[0].memory_kind = MEMORY_PER_CPU;
 	CHECK_INT(why(cluster, job), VERDICT_UNEXAMINED);
 	cluster->nodes[0].cpu_unit = 2;
+	job->reason = "PartitionConfig";
 	CHECK_INT(why(cluster, job), VERDICT_IMPOSSIBLE);
 	CHECK_TEXT(arguments(job, &diagnosis.to_queue), " MinMemoryCPU=4000");
+}
+
+TEST(a_queued_job_is_called_impossible_only_on_plain_grounds)
+{
+	struct cluster *cluster = cluster_create(2);
+	const struct job *job = cluster_submit(cluster, 1, 1000, 60);
+
+	cluster->nodes[0].gpus = cluster->nodes[1].gpus = 2;
+	cluster->requests[0].gpus = 4;
+	CHECK_INT(why(cluster, job), VERDICT_IMPOSSIBLE);
+	cluster->requests[0].gpu_scope = GPUS_PER_JOB;
+	CHECK_INT(why(cluster, job), VERDICT_BLOCKED);
 }
 
 TEST(a_job_over_a_limit_gets_a_change_to_queue_and_one_to_start)

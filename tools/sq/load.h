@@ -9,16 +9,13 @@
 
 void load_begin(struct snapshot *snapshot);
 
-/* With all, also those that are hidden or closed to the user. */
-bool load_partitions(struct snapshot *snapshot, bool all, struct error *err);
+/* These three also load the partitions. With all, they include what is in hidden ones. */
 bool load_nodes(struct snapshot *snapshot, bool all, struct error *err);
-
-/* At least the nodes of a hostlist, and the set of them. Load the partitions first. */
+/* At least the nodes of a hostlist, and the set of them. */
 bool load_named_nodes(struct snapshot *snapshot, const char *hostlist, const int32_t **set,
                       struct error *err);
-
-bool load_jobs(struct snapshot *snapshot, bool all, struct error *err);
-bool load_user_jobs(struct snapshot *snapshot, uid_t uid, struct error *err);
+/* All of one user's jobs, or with NO_OWNER everyone's. */
+bool load_jobs(struct snapshot *snapshot, uid_t uid, bool all, struct error *err);
 
 /* Every record of a job, an array or a heterogeneous job; none if it is unknown. */
 bool load_job(struct snapshot *snapshot, uint32_t id, struct error *err);

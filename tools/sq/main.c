@@ -144,7 +144,9 @@ int main(int argc, char **argv)
 
 	/* Not LC_NUMERIC: libslurm parses numbers with a point. */
 	setlocale(LC_CTYPE, "");
-	setlocale(LC_MESSAGES, "");
+	/* Output is checked as UTF-8, so in GBK and the like it stays in English. */
+	if (screen_has_unicode())
+		setlocale(LC_MESSAGES, "");
 	bindtextdomain("slurm-sq", LOCALEDIR);
 	textdomain("slurm-sq");
 	if (!options_parse(argc, argv, &view, &options, &err))

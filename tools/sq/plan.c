@@ -33,6 +33,11 @@ static uint64_t minutes_until(const struct snapshot *snapshot, time_t moment)
 	return seconds > 0 ? (uint64_t)seconds / 60 : 0;
 }
 
+static bool is_ahead(const struct job *job, const struct job *asker)
+{
+	return job->id != asker->id && job_order(job, asker) < 0;
+}
+
 static void hold_tighten(struct hold *hold, struct hold claim)
 {
 	claim.cpus = hold->cpus;
@@ -77,43 +82,81 @@ static void hold_unnamed_nodes(const struct snapshot *snapshot, const struct job
 	}
 }
 
-/* Without backfill, nothing overtakes a waiting job on the nodes of its partitions. */
-static void hold_partitions(const struct snapshot *snapshot, const struct job *job, bool *done,
-                            struct hold *holds)
+/* For each partition, the first job that competes for it, if that is ahead of the asker. */
+static const struct job **heads_find(const struct snapshot *snapshot, const struct job *asker)
 {
-	const char *names = job->partitions;
-	const struct partition *partition;
-
-	while ((partition = partition_next(snapshot, &names))) {
-		if (done[partition - snapshot->partitions])
-			continue;
-		done[partition - snapshot->partitions] = true;
-		for_each_node(i, partition->nodes, snapshot->node_count)
-			hold_tighten(&holds[i], hold_for_job(snapshot, job, snapshot->now));
-	}
-}
-
-static void hold_for_jobs(const struct snapshot *snapshot, const struct job *asker,
-                          struct hold *holds)
-{
-	bool *done = alloc_array(snapshot->partition_count, sizeof(*done));
+	const struct job **heads = alloc_array(snapshot->partition_count, sizeof(void *));
 
 	for (size_t j = 0; j < snapshot->job_count; j++) {
 		const struct job *job = &snapshot->jobs[j];
+		const char *names = job->partitions;
+		const struct partition *partition;
 
-		if (!(snapshot->backfill ? job->planned != NULL : job_competes(job)) ||
-		    job->id == asker->id || job_order(job, asker) >= 0)
+		if (!job_competes(job) || !is_ahead(job, asker))
 			continue;
-		if (!snapshot->backfill) {
-			hold_partitions(snapshot, job, done, holds);
-			continue;
+		while ((partition = partition_next(snapshot, &names))) {
+			const struct job **head = &heads[partition - snapshot->partitions];
+
+			if (!*head || job_order(job, *head) < 0)
+				*head = job;
 		}
+	}
+	return heads;
+}
+
+static time_t partition_first_end(const struct snapshot *snapshot,
+                                  const struct partition *partition)
+{
+	time_t first = 0;
+
+	for_each_node(i, partition->nodes, snapshot->node_count)
+	{
+		time_t end = snapshot->nodes[i].first_end;
+
+		if (end && (!first || end < first))
+			first = end;
+	}
+	return first;
+}
+
+/*
+ * Without backfill, nothing overtakes the head of a queue. With it, each pass wipes all plans:
+ * until it has reached the head again, any node may be claimed from when the first running job
+ * ends.
+ */
+static void hold_for_heads(const struct snapshot *snapshot, const struct job *asker,
+                           struct hold *holds)
+{
+	const struct job **heads = heads_find(snapshot, asker);
+
+	for (size_t p = 0; p < snapshot->partition_count; p++) {
+		const struct partition *partition = &snapshot->partitions[p];
+
+		if (!heads[p] || (snapshot->backfill && heads[p]->start))
+			continue;
+
+		time_t from = snapshot->backfill ? partition_first_end(snapshot, partition)
+		                                 : snapshot->now;
+
+		for_each_node(i, from ? partition->nodes : NULL, snapshot->node_count)
+			hold_tighten(&holds[i], hold_for_job(snapshot, heads[p], from));
+	}
+	free(heads);
+}
+
+static void hold_for_plans(const struct snapshot *snapshot, const struct job *asker,
+                           struct hold *holds)
+{
+	for (size_t j = 0; j < snapshot->job_count; j++) {
+		const struct job *job = &snapshot->jobs[j];
+
+		if (!job->planned || !is_ahead(job, asker))
+			continue;
 		for_each_node(i, job->planned, snapshot->node_count)
 			hold_tighten(&holds[i], hold_for_job(snapshot, job, job->start));
 		if (job_task_count(job) > 1 || strchr(job->partitions, ','))
 			hold_unnamed_nodes(snapshot, job, holds);
 	}
-	free(done);
 }
 
 static void hold_for_reservation(const struct snapshot *snapshot,
@@ -175,7 +218,8 @@ struct hold *plan_holds(const struct snapshot *snapshot, const struct job *asker
 		if (other != own && other->end > snapshot->now && !(own && other->cpus))
 			hold_for_reservation(snapshot, other, holds);
 	}
-	hold_for_jobs(snapshot, asker, holds);
+	hold_for_plans(snapshot, asker, holds);
+	hold_for_heads(snapshot, asker, holds);
 	return holds;
 }
 
@@ -187,8 +231,8 @@ struct queue_ahead plan_queue_ahead(const struct snapshot *snapshot, const struc
 	for (size_t j = 0; j < snapshot->job_count; j++) {
 		const struct job *job = &snapshot->jobs[j];
 
-		if (!job_competes(job) || job->id == asker->id ||
-		    !lists_meet(partitions, job->partitions) || job_order(job, asker) >= 0)
+		if (!job_competes(job) || !lists_meet(partitions, job->partitions) ||
+		    !is_ahead(job, asker))
 			continue;
 		ahead.jobs += job_task_count(job);
 		ahead.unplanned += job->start ? 0 : job_task_count(job);

@@ -113,8 +113,9 @@ uint64_t gap_capacity(const struct room *room, const struct gap *gap, const stru
 		cpus = smaller(cpus, memory / request->memory / unit * unit);
 	else if (request->memory_kind == MEMORY_PER_GPU)
 		gpus = smaller(gpus, memory / request->memory);
-	else if (memory <
-	         (request->memory_kind == MEMORY_WHOLE_NODE ? gap->total[MEMORY] : request->memory))
+	else if (memory < (request->memory_kind == MEMORY_WHOLE_NODE
+	                           ? gap_has(room, gap, MEMORY, regard & CAPS)
+	                           : request->memory))
 		return 0;
 	if (gpus < request->gpus || cpus < cpus_for_a_node(request, &room->partition->caps))
 		return 0;

@@ -68,14 +68,14 @@ void screen_command(const char *command)
 	free(text);
 }
 
-static bool has_unicode(void)
+bool screen_has_unicode(void)
 {
 	return strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
 }
 
 const char *screen_ellipsis(void)
 {
-	return has_unicode() ? "…" : "+";
+	return screen_has_unicode() ? "…" : "+";
 }
 
 /* Anything at all gets a cell, and only everything gets them all. */
@@ -89,7 +89,7 @@ static uint64_t bar_cells(uint64_t part, uint64_t total)
 struct words screen_bar(uint64_t used, uint64_t other, uint64_t total)
 {
 	static const char *const marks[2][3] = { { "#", "x", "." }, { "█", "×", "░" } };
-	const char *const *mark = marks[has_unicode()];
+	const char *const *mark = marks[screen_has_unicode()];
 	uint64_t filled = bar_cells(used, total);
 	uint64_t lost = smaller(bar_cells(other, total), BAR_WIDTH - filled);
 	struct words bar = { "" };

@@ -20,6 +20,7 @@ void screen_say(const char *color, const char *format, ...) __attribute__((forma
 /* A line to paste, indented and never folded. */
 void screen_command(const char *command);
 
+bool screen_has_unicode(void);
 const char *screen_ellipsis(void);
 struct words screen_bar(uint64_t used, uint64_t other, uint64_t total);
 

@@ -61,12 +61,9 @@ void jobs_set_tiers(struct snapshot *snapshot, const char *only)
 int job_order(const struct job *a, const struct job *b)
 {
 	const int keys[] = {
-		COMPARE(!a->priority, !b->priority),
-		COMPARE(!a->reservation, !b->reservation),
-		COMPARE(b->tier, a->tier),
-		COMPARE(b->priority, a->priority),
-		COMPARE(a->submit, b->submit),
-		COMPARE(a->array_id ? a->array_id : a->id, b->array_id ? b->array_id : b->id),
+		COMPARE(!a->priority, !b->priority), COMPARE(!a->reservation, !b->reservation),
+		COMPARE(b->tier, a->tier),           COMPARE(b->priority, a->priority),
+		COMPARE(a->submit, b->submit),       COMPARE(job_family(a), job_family(b)),
 		COMPARE(a->task, b->task),
 	};
 

@@ -141,6 +141,12 @@ const struct partition *partition_next(const struct snapshot *snapshot, const ch
 /* Gives each job the highest tier of its partitions; with a list, of those in the list. */
 void jobs_set_tiers(struct snapshot *snapshot, const char *only);
 
+/* The id that the tasks of an array share. */
+static inline uint32_t job_family(const struct job *job)
+{
+	return job->array_id ? job->array_id : job->id;
+}
+
 /* Negative if the scheduler considers job a before job b. */
 int job_order(const struct job *a, const struct job *b);
 

@@ -112,9 +112,8 @@ static struct usage partition_usage(const struct snapshot *snapshot,
 
 bool view_partitions(struct snapshot *snapshot, const struct options *options, struct error *err)
 {
-	if (!load_partitions(snapshot, options->partitions, err) ||
-	    !view_check_partitions(snapshot, options, err) ||
-	    !load_nodes(snapshot, options->partitions, err))
+	if (!load_nodes(snapshot, options->partitions, err) ||
+	    !view_check_partitions(snapshot, options, err))
 		return false;
 	if (snapshot->partitions_hidden)
 		return view_hidden(options, KEYS("partitions"));
@@ -263,13 +262,11 @@ static void nodes_print(const struct snapshot *snapshot, const struct options *o
 
 bool view_nodes(struct snapshot *snapshot, const struct options *options, struct error *err)
 {
-	bool all = options->partitions || options->subject;
 	const int32_t *named = NULL;
 
-	if (!load_partitions(snapshot, all, err) ||
-	    !view_check_partitions(snapshot, options, err) ||
-	    !(options->subject ? load_named_nodes(snapshot, options->subject, &named, err)
-	                       : load_nodes(snapshot, all, err)))
+	if (!(options->subject ? load_named_nodes(snapshot, options->subject, &named, err)
+	                       : load_nodes(snapshot, options->partitions, err)) ||
+	    !view_check_partitions(snapshot, options, err))
 		return false;
 	if (snapshot->nodes_hidden || (snapshot->partitions_hidden && options->partitions))
 		return view_hidden(options, KEYS("nodes", "left_out"));

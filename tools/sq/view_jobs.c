@@ -190,20 +190,11 @@ static void pending_print(struct job_list list, time_t now, bool json, uid_t sta
 	sheet_finish(sheet, _("Pending jobs"), _("None."));
 }
 
-static bool snapshot_has_pending(const struct snapshot *snapshot)
+static bool jobs_load(struct snapshot *snapshot, const struct options *options, uid_t uid,
+                      struct error *err)
 {
-	for (size_t j = 0; j < snapshot->job_count; j++)
-		if (snapshot->jobs[j].phase == JOB_IS_PENDING)
-			return true;
-	return false;
-}
-
-/* Partitions set the order of the queue, so without a queue only -p needs them. */
-static bool tiers_load(struct snapshot *snapshot, const struct options *options, struct error *err)
-{
-	if ((options->partitions || snapshot_has_pending(snapshot)) &&
-	    !(load_partitions(snapshot, true, err) &&
-	      view_check_partitions(snapshot, options, err)))
+	if (!load_jobs(snapshot, uid, options->partitions, err) ||
+	    !view_check_partitions(snapshot, options, err))
 		return false;
 	jobs_set_tiers(snapshot, options->partitions);
 	return true;
@@ -235,8 +226,7 @@ bool view_user(struct snapshot *snapshot, const struct options *options, struct 
 {
 	uid_t uid;
 
-	if (!user_find(options->subject, &uid, err) || !load_user_jobs(snapshot, uid, err) ||
-	    !tiers_load(snapshot, options, err) ||
+	if (!user_find(options->subject, &uid, err) || !jobs_load(snapshot, options, uid, err) ||
 	    (uid != getuid() && !privacy_load(snapshot, err)))
 		return false;
 	if (snapshot->jobs_hidden)
@@ -259,8 +249,7 @@ bool view_user(struct snapshot *snapshot, const struct options *options, struct 
 
 bool view_queue(struct snapshot *snapshot, const struct options *options, struct error *err)
 {
-	if (!load_jobs(snapshot, options->partitions, err) || !tiers_load(snapshot, options, err) ||
-	    !privacy_load(snapshot, err))
+	if (!jobs_load(snapshot, options, NO_OWNER, err) || !privacy_load(snapshot, err))
 		return false;
 
 	struct job_list pending = jobs_select(snapshot, options, JOB_IS_PENDING);

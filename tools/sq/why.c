@@ -26,6 +26,25 @@ static enum obstacle obstacle_first(const struct room *room, const struct reques
 	return obstacle;
 }
 
+/*
+ * Slurm can lay a job out in ways that a room cannot. While it still queues the job, "never" needs
+ * the plainest grounds: too few nodes of the size that each must have.
+ */
+static bool is_plainly_impossible(const struct room *room, const struct request *request)
+{
+	struct request plain = {
+		.min_nodes = request->min_nodes,
+		.max_nodes = NO_LIMIT,
+		.tasks = request->min_nodes,
+		.cpus_per_task = 1,
+		.cpus_per_node = request->cpus_per_task,
+		.memory = request->memory_kind == MEMORY_WHOLE_NODE ? 0 : request->memory,
+		.gpus = request->gpu_scope == GPUS_PER_JOB ? 0 : request->gpus,
+	};
+
+	return !room_fits(room, &plain, 0);
+}
+
 static void blocker_add(struct diagnosis *diagnosis, const struct job *job)
 {
 	const struct job **blockers = diagnosis->blockers;
@@ -94,6 +113,9 @@ static void partition_examine(struct diagnosis *diagnosis, const struct snapshot
 	struct room room = room_create(snapshot, partition, holds, request, job->uid);
 	enum obstacle obstacle = obstacle_first(&room, request);
 
+	if (obstacle == OBSTACLE_HARDWARE && job_competes(job) &&
+	    !is_plainly_impossible(&room, request))
+		obstacle = OBSTACLE_UNKNOWN;
 	if (obstacle >= diagnosis->obstacle) {
 		diagnosis->obstacle = obstacle;
 		diagnosis->ahead = plan_queue_ahead(snapshot, &asker, partition->name);

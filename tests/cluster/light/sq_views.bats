@@ -73,6 +73,13 @@ cores='(.cores | "\(.used)/\(.idle)/\(.other)/\(.total)")'
 		"$(field '.pending[].expected_start' -u carol)"
 }
 
+@test "-u asks the controller for one user's jobs only" {
+	sdiag --reset
+	sq -u alice
+	sdiag | grep -w REQUEST_JOB_USER_INFO
+	run -1 grep -E 'REQUEST_JOB_INFO .*count:[1-9]' <(sdiag)
+}
+
 @test "no estimate is not good news, and a job without a limit gets a hint" {
 	as alice sq -u | grep -E ' no estimate +- +JobHeldUser$'
 	as alice sq -u | grep -A 1 -x 'Backfill hint' | grep 'has no time limit'

@@ -31,14 +31,19 @@ bool nodes_fetch(struct snapshot *snapshot, const slurm_conf_t *conf, bool all, 
 int32_t *nodes_named(const struct snapshot *snapshot, const char *hostlist, char **unknown);
 
 /* partitions.c */
-bool partitions_fetch(struct snapshot *snapshot, bool all, const partition_info_t **infos,
-                      struct error *err);
+/*
+ * Partitions load on a second thread while something else does. The waiting is passed whether that
+ * other load succeeded, and returns whether both did.
+ */
+void partitions_request(bool all);
+bool partitions_await(struct snapshot *snapshot, bool so_far, struct error *err);
+const partition_info_t *partition_info(size_t index);
 void partition_set_rules(struct partition *partition, const partition_info_t *info,
                          const slurm_conf_t *conf, const struct identity *who);
 bool groups_have_caller(const char *groups);
 
 /* jobs.c */
-bool jobs_fetch_all(job_info_msg_t **reply, struct error *err);
+bool jobs_fetch(job_info_msg_t **reply, bool all, struct error *err);
 void jobs_convert(struct snapshot *snapshot, const job_info_msg_t *reply);
 
 /* request.c */

@@ -127,15 +127,14 @@ static bool rules_fetch(struct snapshot *snapshot, const slurm_conf_t *conf, str
                         struct error *err)
 {
 	assoc_mgr_info_msg_t *limits = NULL;
-	const partition_info_t *infos;
 
-	if (!partitions_fetch(snapshot, true, &infos, err) ||
-	    (conf->accounting_storage_enforce && !limits_fetch(who, &limits, err)))
+	if (conf->accounting_storage_enforce && !limits_fetch(who, &limits, err))
 		return false;
 	for (size_t p = 0; p < snapshot->partition_count; p++) {
-		partition_set_rules(&snapshot->partitions[p], &infos[p], conf, who);
+		partition_set_rules(&snapshot->partitions[p], partition_info(p), conf, who);
 		if (conf->accounting_storage_enforce & ENFORCE_LIMITS)
-			limits_apply(&snapshot->partitions[p], infos[p].qos_char, limits, who);
+			limits_apply(&snapshot->partitions[p], partition_info(p)->qos_char, limits,
+			             who);
 	}
 	return true;
 }
@@ -150,7 +149,7 @@ static void nodes_note_end(struct snapshot *snapshot, const slurm_job_info_t *in
 }
 
 static void plan_convert(struct snapshot *snapshot, const job_info_msg_t *reply,
-                         const slurm_conf_t *conf, uint32_t asker)
+                         const slurm_conf_t *conf, const struct job *asker)
 {
 	jobs_convert(snapshot, reply);
 	jobs_set_tiers(snapshot, NULL);
@@ -165,7 +164,8 @@ static void plan_convert(struct snapshot *snapshot, const job_info_msg_t *reply,
 		/* A job keeps its last plan when it is held, but backfill no longer honours it. */
 		if (info->sched_nodes && job->start && job->priority)
 			job->planned = nodes_named(snapshot, info->sched_nodes, NULL);
-		if (job->planned || job->id == asker)
+		/* The asker's array may have moved on to another record since it was loaded. */
+		if (job->planned || (asker && job_family(job) == job_family(asker)))
 			job->request = request_convert(info, conf);
 	}
 }
@@ -182,10 +182,14 @@ bool load_everything(struct snapshot *snapshot, const struct job *job, struct er
 			                 .account = job->account,
 			                 .qos = job->qos };
 	who.user = words_user(who.uid);
-	if (!settings_fetch(snapshot, &conf, err) || !jobs_fetch_all(&jobs, err) ||
-	    !nodes_fetch(snapshot, conf, true, err) || !rules_fetch(snapshot, conf, &who, err) ||
-	    !reservations_fetch(snapshot, &who, err))
+	partitions_request(true);
+
+	bool loaded = settings_fetch(snapshot, &conf, err) && jobs_fetch(&jobs, true, err) &&
+	              nodes_fetch(snapshot, conf, true, err);
+
+	if (!partitions_await(snapshot, loaded, err) || !loaded ||
+	    !rules_fetch(snapshot, conf, &who, err) || !reservations_fetch(snapshot, &who, err))
 		return false;
-	plan_convert(snapshot, jobs, conf, job ? job->id : 0);
+	plan_convert(snapshot, jobs, conf, job);
 	return true;
 }

@@ -109,29 +109,24 @@ void jobs_convert(struct snapshot *snapshot, const job_info_msg_t *reply)
 		snapshot->jobs[j] = job_convert(&reply->job_array[j], snapshot->now);
 }
 
-bool jobs_fetch_all(job_info_msg_t **reply, struct error *err)
+bool jobs_fetch(job_info_msg_t **reply, bool all, struct error *err)
 {
-	return slurm_load_jobs(0, reply, SHOW_LOCAL | SHOW_ALL) == SLURM_SUCCESS || rpc_failed(err);
+	return !slurm_load_jobs(0, reply, SHOW_LOCAL | (all ? SHOW_ALL : 0)) || rpc_failed(err);
 }
 
-bool load_jobs(struct snapshot *snapshot, bool all, struct error *err)
+bool load_jobs(struct snapshot *snapshot, uid_t uid, bool all, struct error *err)
 {
-	job_info_msg_t *reply;
+	job_info_msg_t *reply = NULL;
 
-	if (slurm_load_jobs(0, &reply, SHOW_LOCAL | (all ? SHOW_ALL : 0)))
-		return rpc_failed(err);
-	jobs_convert(snapshot, reply);
-	return true;
-}
+	partitions_request(true);
 
-bool load_user_jobs(struct snapshot *snapshot, uid_t uid, struct error *err)
-{
-	job_info_msg_t *reply;
+	bool loaded = uid == NO_OWNER ? jobs_fetch(&reply, all, err)
+	                              : !slurm_load_job_user(&reply, uid, SHOW_LOCAL | SHOW_ALL) ||
+	                                        rpc_failed(err);
 
-	if (slurm_load_job_user(&reply, uid, SHOW_LOCAL | SHOW_ALL))
-		return rpc_failed(err);
-	jobs_convert(snapshot, reply);
-	return true;
+	if (loaded)
+		jobs_convert(snapshot, reply);
+	return partitions_await(snapshot, loaded, err);
 }
 
 bool load_job(struct snapshot *snapshot, uint32_t id, struct error *err)

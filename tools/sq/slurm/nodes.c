@@ -113,7 +113,8 @@ bool nodes_fetch(struct snapshot *snapshot, const slurm_conf_t *conf, bool all, 
 
 bool load_nodes(struct snapshot *snapshot, bool all, struct error *err)
 {
-	return nodes_fetch(snapshot, NULL, all, err);
+	partitions_request(all);
+	return partitions_await(snapshot, nodes_fetch(snapshot, NULL, all, err), err);
 }
 
 /* The program loads its nodes once, so one table serves. */
@@ -163,10 +164,15 @@ static bool node_fetch_one(struct snapshot *snapshot, const char *name, struct e
 	static const int32_t only[] = { 0, 0, -1 };
 	node_info_msg_t *reply;
 
-	if (slurm_load_node_single(&reply, alloc_printf("%s", name),
-	                           SHOW_LOCAL | SHOW_DETAIL | SHOW_ALL))
-		return nodes_refused(snapshot, err);
-	nodes_convert(snapshot, reply, NULL);
+	partitions_request(true);
+
+	bool loaded = !slurm_load_node_single(&reply, alloc_printf("%s", name),
+	                                      SHOW_LOCAL | SHOW_DETAIL | SHOW_ALL);
+
+	if (!partitions_await(snapshot, loaded || nodes_refused(snapshot, err), err))
+		return false;
+	if (loaded)
+		nodes_convert(snapshot, reply, NULL);
 	for (size_t p = 0; p < snapshot->partition_count; p++) {
 		struct partition *partition = &snapshot->partitions[p];
 		hostlist_ref names = slurm_hostlist_create(partition->node_names);

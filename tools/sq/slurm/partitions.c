@@ -1,5 +1,8 @@
+#include <err.h>
 #include <errno.h>
 #include <grp.h>
+#include <pthread.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -40,28 +43,46 @@ static struct partition partition_convert(const partition_info_t *info)
 	};
 }
 
-bool partitions_fetch(struct snapshot *snapshot, bool all, const partition_info_t **infos,
-                      struct error *err)
-{
+static struct {
+	pthread_t thread;
+	uint16_t flags;
 	partition_info_msg_t *reply;
+	int error;
+} fetch;
 
-	if (slurm_load_partitions(0, &reply, SHOW_LOCAL | (all ? SHOW_ALL : 0))) {
-		snapshot->partitions_hidden = errno == ESLURM_ACCESS_DENIED;
-		return snapshot->partitions_hidden || rpc_failed(err);
-	}
-	snapshot->partition_count = reply->record_count;
-	snapshot->partitions = alloc_array(reply->record_count, sizeof(*snapshot->partitions));
-	for (size_t p = 0; p < reply->record_count; p++)
-		snapshot->partitions[p] = partition_convert(&reply->partition_array[p]);
-	*infos = reply->partition_array;
+static void *fetch_run(void *unused)
+{
+	fetch.error = slurm_load_partitions(0, &fetch.reply, fetch.flags) ? errno : 0;
+	return unused;
+}
+
+void partitions_request(bool all)
+{
+	fetch.flags = SHOW_LOCAL | (all ? SHOW_ALL : 0);
+	errno = pthread_create(&fetch.thread, NULL, fetch_run, NULL);
+	if (errno)
+		err(EXIT_FAILURE, "cannot start a thread");
+}
+
+bool partitions_await(struct snapshot *snapshot, bool so_far, struct error *err)
+{
+	pthread_join(fetch.thread, NULL);
+	/* Each call ignores SIGPIPE for a moment, and two at once can leave it so. */
+	signal(SIGPIPE, SIG_DFL);
+	errno = fetch.error;
+	snapshot->partitions_hidden = errno == ESLURM_ACCESS_DENIED;
+	if (!so_far || !fetch.reply)
+		return so_far && (snapshot->partitions_hidden || rpc_failed(err));
+	snapshot->partition_count = fetch.reply->record_count;
+	snapshot->partitions = alloc_array(snapshot->partition_count, sizeof(struct partition));
+	for (size_t p = 0; p < snapshot->partition_count; p++)
+		snapshot->partitions[p] = partition_convert(partition_info(p));
 	return true;
 }
 
-bool load_partitions(struct snapshot *snapshot, bool all, struct error *err)
+const partition_info_t *partition_info(size_t index)
 {
-	const partition_info_t *infos;
-
-	return partitions_fetch(snapshot, all, &infos, err);
+	return &fetch.reply->partition_array[index];
 }
 
 bool groups_have_caller(const char *groups)
