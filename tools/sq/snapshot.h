@@ -29,7 +29,7 @@ struct node {
 	uint64_t gpus, gpus_used;
 	uint64_t load;    /* in hundredths; NO_LIMIT if not reported */
 	uid_t owner;      /* the only user who may join, or NO_OWNER */
-	time_t first_end; /* of the jobs running here, or 0 */
+	time_t first_end; /* of the jobs and reservations here, or 0 */
 	bool out;         /* down or drained: sinfo counts its unused CPUs as "other" */
 	bool healthy;
 	bool ready; /* to be given jobs */

@@ -99,6 +99,14 @@ static const uint64_t *reservation_cpus(const struct snapshot *snapshot, const r
 	return cpus;
 }
 
+static void nodes_note_end(struct snapshot *snapshot, const int32_t *set, time_t end)
+{
+	for_each_node(i, set, snapshot->node_count) if (!snapshot->nodes[i].first_end ||
+	                                                end < snapshot->nodes[i].first_end)
+		snapshot->nodes[i]
+			.first_end = end;
+}
+
 static bool reservations_fetch(struct snapshot *snapshot, const struct identity *who,
                                struct error *err)
 {
@@ -119,6 +127,8 @@ static bool reservations_fetch(struct snapshot *snapshot, const struct identity 
 			.end = info->end_time,
 			.usable = who->is_caller && reservation_admits(info, who),
 		};
+		if (info->end_time > snapshot->now)
+			nodes_note_end(snapshot, snapshot->reservations[r].nodes, info->end_time);
 	}
 	return true;
 }
@@ -139,15 +149,6 @@ static bool rules_fetch(struct snapshot *snapshot, const slurm_conf_t *conf, str
 	return true;
 }
 
-static void nodes_note_end(struct snapshot *snapshot, const slurm_job_info_t *info)
-{
-	for_each_node(i, info->node_inx,
-	              snapshot->node_count) if (!snapshot->nodes[i].first_end ||
-	                                        info->end_time < snapshot->nodes[i].first_end)
-		snapshot->nodes[i]
-			.first_end = info->end_time;
-}
-
 static void plan_convert(struct snapshot *snapshot, const job_info_msg_t *reply,
                          const slurm_conf_t *conf, const struct job *asker)
 {
@@ -158,7 +159,7 @@ static void plan_convert(struct snapshot *snapshot, const job_info_msg_t *reply,
 		struct job *job = &snapshot->jobs[j];
 
 		if (job->phase == JOB_IS_ACTIVE)
-			nodes_note_end(snapshot, info);
+			nodes_note_end(snapshot, info->node_inx, info->end_time);
 		if (job->phase != JOB_IS_PENDING)
 			continue;
 		/* A job keeps its last plan when it is held, but backfill no longer honours it. */
