@@ -206,6 +206,18 @@ TEST(time_and_memory_are_tried_together_where_neither_helps_alone)
 	           "PartitionName=p DefaultTime=00:15:00 DefMemPerCPU=auto\n");
 }
 
+TEST(a_name_that_a_policy_line_cannot_hold_gets_no_line)
+{
+	static const char *const names[] = { "计算", "a b", "a\033[2J", "a#", "a\xc2\x9b", "a，b" };
+
+	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++) {
+		begin();
+		add_for("al", names[i], (struct job){ .cpus = 1, .run = 1 });
+		run(NULL, NULL);
+		CHECK_INT(trial.count, i ? 1 : 2);
+	}
+}
+
 TEST(a_gain_does_not_count_if_jobs_are_ended_or_wide_ones_starve)
 {
 	struct score old = {

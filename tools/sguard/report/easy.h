@@ -19,5 +19,5 @@ struct easy_job {
 	int64_t start;        /* the result: when the last attempt began */
 };
 
-/* The jobs are in order of submission. */
+/* The jobs are in order of submission, and the pool has at most INT32_MAX CPUs. */
 void easy_schedule(struct easy_job *jobs, size_t count, struct resources pool);

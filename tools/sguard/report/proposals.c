@@ -1,6 +1,7 @@
 #include "tools/sguard/report/proposals.h"
 
 #include "common/array.h"
+#include "common/text.h"
 #include "tools/sguard/report/alloc.h"
 #include "tools/sguard/report/defaults.h"
 #include "tools/sguard/report/sample.h"
@@ -108,15 +109,27 @@ static void propose_memory(struct proposals *out, const struct site_partition *p
 	sample_release(&per_gpu);
 }
 
+/* A history can hold any name; a policy line, and a terminal, cannot. */
+static bool is_nameable(const char *name)
+{
+	struct error ignored;
+	char line[256];
+
+	snprintf(line, sizeof(line), "PartitionName=%s DefaultTime=1", name);
+	struct policy *policy = policy_amend(NULL, text_sanitize(line), &ignored);
+	bool named = policy && policy->partition_count <= 1 && !strpbrk(name, " \"#\\=") &&
+	             policy_settings(policy, name)->default_time;
+
+	policy_free(policy);
+	return named;
+}
+
 struct proposals proposals_for(const struct site_partition *partition)
 {
-	const char *name = partition->slurm.name;
 	struct proposals out = { 0 };
 
-	/* No policy line could name such a partition, and neither could slurm.conf. */
-	for (const unsigned char *c = (const unsigned char *)name; *c; c++)
-		if (*c <= ' ' || strchr("\"#\\=\x7f", *c))
-			return out;
+	if (!is_nameable(partition->slurm.name))
+		return out;
 	if (!partition->slurm.bans_untimed)
 		propose_times(&out, partition);
 	if (!partition->slurm.memory_untracked)

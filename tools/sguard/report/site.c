@@ -61,6 +61,7 @@ static void measure_pool(struct node_pool *pool)
 
 	if (pool->origin == SIZE_UNKNOWN)
 		site_guess_size(pool);
+	pool->size.cpus = MIN(pool->size.cpus, INT32_MAX);
 	for (size_t i = 0; i < pool->ran.count; i++)
 		sample_add(&cpus, pool->ran.jobs[i]->cpus);
 	uint32_t widest = sample_percentile(&cpus, 99);
