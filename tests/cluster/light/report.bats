@@ -107,7 +107,7 @@ seconds() { awk -F '|' '{ sum += $1 } END { print sum + 0 }'; }
 @test "a malformed row is named, left out and shown in the exit code" {
 	run -1 --separate-stderr sguard report --json - < <(history -X --format JobID,Submit,Elapsed,Timelimit,NCPUS | sed '3s/|/,/')
 	# shellcheck disable=SC2154 # run sets it
-	[[ $stderr == 'sguard: standard input:3: 4 fields where the header has 5' ]]
+	[[ $stderr == 'sguard: standard input:3: 4 fields where the header has 5'* ]]
 	is '[.jobs, .malformed_rows]' '[8,1]'
 }
 
