@@ -87,7 +87,8 @@ struct memory default_memory(const struct place *places, size_t count)
 	struct memory memory = none;
 	bool by_policy = false;
 
-	if (places->request->memory.unit)
+	/* An update cannot reach the job's stored environment, which may name other memory. */
+	if (places->request->memory.unit || places->request->changing)
 		return none;
 	for (size_t i = 0; i < count; i++) {
 		struct wish wish = partition_default(&places[i]);

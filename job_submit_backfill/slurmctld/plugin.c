@@ -103,7 +103,8 @@ static int judge(struct applicant *applicant, struct het *het, job_desc_msg_t *t
 			het_share(&decision);
 	}
 	decision_describe(&decision, &summary);
-	if (message)
+	/* scontrol shows any message as an error. */
+	if (message && (!applicant->job_id || error_code(&decision)))
 		notice_give(target, &decision, &summary, message);
 	watcher_release(watcher);
 	pthread_mutex_unlock(&partitions_lock);
@@ -146,7 +147,12 @@ static int judge_update(job_desc_msg_t *update, const job_record_t *record, uint
 		return SLURM_SUCCESS;
 	job_read(&merged, applicant.now, &request);
 	request.changing = changing;
-	return judge(&applicant, NULL, update, message);
+	int code = judge(&applicant, NULL, update, message);
+
+	/* Without accounting, Slurm goes on to take errno as the result of a change of partition.
+	 */
+	errno = 0;
+	return code;
 }
 
 #ifdef HAVE_JOB_MODIFY_MESSAGE

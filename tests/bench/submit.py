@@ -88,8 +88,9 @@ def run_arm(base, size, plugin, logging):
 
 def fill_queue(base, size):
     controller = Controller(base, *size[:2], "", False)
-    clients = [subprocess.Popen(["submit_client", "hold", str(size[2] // 2), "p0"],
-                                stdout=subprocess.PIPE) for _ in range(2)]
+    # One client can spend most of its time waiting for answers.
+    clients = [subprocess.Popen(["submit_client", "hold", str(size[2] // 50), "p0"],
+                                stdout=subprocess.PIPE) for _ in range(50)]
     assert sum(int(client.communicate()[0]) for client in clients) == size[2]
     controller.stop(keep_queue=True)
 

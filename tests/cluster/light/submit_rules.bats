@@ -106,7 +106,7 @@ teardown() { empty_queue; }
 	gets TimeLimit=UNLIMITED -p big
 	policy 'PartitionName=DEFAULT DefaultTime=60 DefMemPerCPU=auto' 'PartitionName=gpu RequireGPU=yes'
 	as alice scontrol update "JobId=$job" Partition=main
-	has TimeLimit=01:00:00 MinMemoryCPU=2000M
+	has Partition=main TimeLimit=01:00:00
 	job=$old
 	as alice scontrol update "JobId=$job" Comment=older
 	as alice scontrol release "$job"

@@ -62,6 +62,13 @@ teardown() {
 	run ! grep -hs -B 3 -A 12 -E '^ +#[01] .*/src/(job_submit_backfill|common)/' /tmp/tsan/report.*
 }
 
+# try COUNT: of 20 clients side by side; a quarter of the requests are refused.
+try() {
+	local accepted
+	accepted=$(seq 20 | xargs -P 20 -I {} submit_client try $(($1 / 20)) "${mix[@]}" | paste -sd +)
+	((accepted == $1 * 3 / 4))
+}
+
 heap() {
 	sbatch --test-only --comment=heap --wrap true 2>/dev/null
 	tail -n 1 /tmp/stopwatch | cut -d ' ' -f 4
@@ -70,11 +77,11 @@ heap() {
 @test "the controller's heap does not grow over 100,000 submissions" {
 	[[ $SLURM_GUARD_FULL ]] || skip "a long case"
 	cluster "$(policy_with 60)" "${partitions[@]}" JobSubmitPlugins=start,backfill,stop
-	[[ $(submit_client try 4000 "${mix[@]}") == 3000 ]]
+	try 4000
 	before=$(heap)
 	for minutes in {61..70}; do
 		policy "$(policy_with "$minutes")"
-		[[ $(submit_client try 10000 "${mix[@]}") == 7500 ]]
+		try 10000
 	done
 	after=$(heap)
 	echo "# heap: $before bytes before, $after after" >&3
