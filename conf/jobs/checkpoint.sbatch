@@ -1,6 +1,7 @@
 #!/bin/bash
 # A long computation in short pieces, each of which fits a gap. PROGRAM must
 # save its state and exit 0 on SIGUSR1, and resume from that state when it starts.
+# Its child processes may get the signal too.
 # Usage: sbatch checkpoint.sbatch PROGRAM [ARGUMENT...]
 #SBATCH --job-name=checkpoint
 #SBATCH --output=%x-%j.out

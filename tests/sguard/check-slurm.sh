@@ -23,6 +23,9 @@ trips key-unknown 'swap $slurm "RealMemory" "Gress=x RealMemory"'
 trips key-unknown 'add $slurm "NodeName=a RealMemory=1" "NodeName=b RealMemory=2 Wieght=1"'
 trips key-unknown 'swap $gres Cores=0-1 Core=0-1'
 trips 'key-unknown key-unknown' 'add $slurm Foo=1 KillWait=9 Bar=2'
+spoil 'add $slurm FrontendName=fatal KillWiat=9'
+run "$sguard" check --root .
+shows 'no key KillWiat'
 spares key-unknown 'add $slurm killwait=9 "#KillWiat=9"'
 
 trips key-removed 'add $cgroup ConstrainKmemSpace=no; release 23.11'

@@ -50,7 +50,8 @@ templates() { cp /src/conf/{slurm,cgroup,gres,job_submit_backfill}.conf /etc/slu
 		accepted=yes
 		scontrol show hostnames x || accepted=no
 		[[ $entry == slurm:* ]] || ! slurmd -G -N node1 2>&1 | grep 'parse cgroup.conf' || accepted=no
-		run sguard check --errors-only
+		cp --parents /etc/slurm/*.conf "$BATS_TEST_TMPDIR"
+		run sguard check --errors-only --root "$BATS_TEST_TMPDIR"
 		echo "$entry: $accepted: $output"
 		[[ $accepted$status == yes0 || $accepted$status == no1 ]]
 	done

@@ -100,7 +100,7 @@ runs() {
 @test "the checkpoint script lets its program save, and requeues" {
 	# shellcheck disable=SC2016 # for the job
 	job=$(submit --parsable -o /tmp/%j.out "$jobs/checkpoint.sbatch" bash -c \
-		'trap "sleep 1; echo saved; exit" USR1; echo started; while :; do sleep 0.1; done')
+		'trap "sleep 1; echo saved; exit 0" USR1; echo started; while :; do sleep 0.1; done')
 	wait_for 60 grep -qs started "/tmp/$job.out"
 	scancel --batch --signal USR1 "$job"
 	wait_for 60 bash -c "scontrol show job $job | grep -q Restarts=1"

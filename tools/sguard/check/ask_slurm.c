@@ -20,7 +20,7 @@
 int slurm_conf_init(const char *file_name);
 int slurm_cgroup_conf_init(void);
 
-enum { READ_SECONDS = 30, CONTROLLER_SECONDS = 2, LONGEST_KEYWORD = 10 };
+enum { READ_SECONDS = 30, CONTROLLER_SECONDS = 2, MOST_READINGS = 10, LONGEST_KEYWORD = 10 };
 
 #define MARK "@sguard@"
 #define UNKNOWN_KEY "unrecognized key: "
@@ -166,8 +166,8 @@ static void complain(struct complaints *all, const struct copy *copy, struct sta
 	};
 }
 
-/* Keeps the first message before each mark; the rest follow from it. */
-static void take_marked(struct complaints *all, const struct copy *copy, char **output)
+/* Keeps the first message before each mark; the rest follow from it. Returns the lines read. */
+static size_t take_marked(struct complaints *all, const struct copy *copy, char **output)
 {
 	size_t index = 0;
 	bool said = false;
@@ -183,6 +183,26 @@ static void take_marked(struct complaints *all, const struct copy *copy, char **
 			said = true;
 		}
 	}
+	return said ? index + 1 : copy->count;
+}
+
+/* Some lines make Slurm exit at once. The lines after such a one get a reading of their own. */
+static bool ask_marked(struct copy rest, bool (*read)(const void *), struct complaints *all,
+                       struct error *err)
+{
+	struct pool *pool = rest.conf->pool;
+	char *output;
+
+	for (unsigned round = 0; rest.count && round < MOST_READINGS; round++) {
+		if (!copy_write(&rest, true, err))
+			return false;
+		child_ask(pool, read, rest.path, READ_SECONDS, &output);
+		size_t done = take_marked(all, &rest, pool_split(pool, output, "\n"));
+
+		rest.lines += done;
+		rest.count -= done;
+	}
+	return true;
 }
 
 /* A message about the whole file goes to the line of the longest key that it names. */
@@ -226,19 +246,15 @@ static bool ask_to_read(struct copy *copy, bool (*read)(const void *), struct co
 {
 	struct pool *pool = copy->conf->pool;
 	size_t before = all->count;
-	char *plain, *marked;
+	char *plain;
 
 	choose_lines(copy);
 	if (!copy->count || !copy_write(copy, false, err))
 		return !copy->count;
 	bool rejected = !child_ask(pool, read, copy->path, READ_SECONDS, &plain);
 
-	if (rejected) {
-		if (!copy_write(copy, true, err))
-			return false;
-		child_ask(pool, read, copy->path, READ_SECONDS, &marked);
-		take_marked(all, copy, pool_split(pool, marked, "\n"));
-	}
+	if (rejected && !ask_marked(*copy, read, all, err))
+		return false;
 	if (all->count == before)
 		take_whole(all, copy, pool_split(pool, plain, "\n"), rejected);
 	return true;

@@ -14,6 +14,7 @@ struct statement {
 	const char *problem;              /* why it cannot be read */
 	const struct statement *defaults; /* what the DEFAULT records before it add up to */
 	bool changed, added;
+	char **files;            /* what gres_line_files() made of it */
 	const void *reported_by; /* the last rule that named this line */
 };
 

@@ -134,7 +134,7 @@ const char *gres_cores_widen(struct pool *pool, const char *text, unsigned socke
 
 	if (cores && widened && ranges_parse(text, cores_per_socket, cores, widened) &&
 	    hwloc_bitmap_last(cores) < (int)(sockets * cores_per_socket)) {
-		size_t size = (size_t)hwloc_bitmap_list_snprintf(NULL, 0, widened) + 1;
+		size_t size = sizeof("65535-65535,") * sockets;
 
 		list = pool_alloc(pool, size);
 		hwloc_bitmap_list_snprintf(list, size, widened);

@@ -4,18 +4,17 @@
 
 #include "tools/sguard/check/words.h"
 
-char **gres_line_files(struct pool *pool, const struct statement *line)
+char **gres_line_files(struct pool *pool, struct statement *line)
 {
 	static const char *const keys[] = { "File", "Files", "MultipleFiles", NULL };
-	char **files = NULL;
 
-	for (const char *const *key = keys; *key && !files; key++)
+	for (const char *const *key = keys; *key && !line->files; key++)
 		if (statement_get(line, *key))
-			files = hosts_expand(pool, statement_get(line, *key));
-	return files ? files : pool_split(pool, NULL, "");
+			line->files = hosts_expand(pool, statement_get(line, *key));
+	return line->files ? line->files : pool_split(pool, NULL, "");
 }
 
-uint64_t gres_line_count(struct pool *pool, const struct statement *line)
+uint64_t gres_line_count(struct pool *pool, struct statement *line)
 {
 	const char *stated = statement_get(line, "Count");
 	uint64_t count = 0;

@@ -25,5 +25,5 @@ struct gpu_survey gpu_survey(struct site *site);
 struct node_gpus node_gpus_of(struct site *site, struct node *node);
 
 /* A line's device files, NULL-terminated, and how many GPUs it stands for. */
-char **gres_line_files(struct pool *pool, const struct statement *line);
-uint64_t gres_line_count(struct pool *pool, const struct statement *line);
+char **gres_line_files(struct pool *pool, struct statement *line);
+uint64_t gres_line_count(struct pool *pool, struct statement *line);

@@ -1,11 +1,19 @@
 #include "tools/sguard/check/pool.h"
 
 #include <err.h>
+#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "tools/sguard/commands.h"
+
+/* The address sanitizer sees an overrun only at the end of a block. */
+#ifdef __SANITIZE_ADDRESS__
+#define BLOCK_SIZE 1
+#else
+#define BLOCK_SIZE 65536
+#endif
 
 struct pool_block {
 	struct pool_block *next;
@@ -14,13 +22,21 @@ struct pool_block {
 
 void *pool_alloc(struct pool *pool, size_t size)
 {
-	struct pool_block *block = calloc(1, sizeof(*block) + size);
+	if (size >= pool->room) {
+		size_t room = size > BLOCK_SIZE ? size : BLOCK_SIZE;
+		struct pool_block *block = calloc(1, sizeof(*block) + room);
 
-	if (!block)
-		errx(SGUARD_FAILED, "out of memory");
-	block->next = pool->blocks;
-	pool->blocks = block;
-	return block->data;
+		if (!block)
+			errx(SGUARD_FAILED, "out of memory");
+		block->next = pool->blocks;
+		*pool = (struct pool){ block, (char *)block->data, room };
+	}
+	size_t aligned = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+	size_t taken = aligned < pool->room ? aligned : pool->room;
+
+	pool->free += taken;
+	pool->room -= taken;
+	return pool->free - taken;
 }
 
 char *pool_strndup(struct pool *pool, const char *text, size_t length)
@@ -87,4 +103,5 @@ void pool_destroy(struct pool *pool)
 		free(pool->blocks);
 		pool->blocks = next;
 	}
+	pool->room = 0;
 }

@@ -6,6 +6,8 @@
 
 struct pool {
 	struct pool_block *blocks;
+	char *free;
+	size_t room;
 };
 
 /* Returns zeroed memory. */

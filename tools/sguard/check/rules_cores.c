@@ -28,24 +28,22 @@ static struct cores cores_of(struct pool *pool, const struct statement *line, st
 typedef void cores_rule(struct audit *audit, const struct node *node, struct statement *line,
                         struct cores cores);
 
+static void each_line(struct audit *audit, const struct node_gpus *gpus, cores_rule *look)
+{
+	struct geometry geometry = node_geometry(gpus->node->record);
+
+	for (size_t i = 0; i < gpus->line_count && gres_list_total(&gpus->promised, "gpu"); i++) {
+		struct cores cores = cores_of(&audit->site->pool, gpus->lines[i], geometry);
+
+		if (cores.text)
+			look(audit, gpus->node, gpus->lines[i], cores);
+	}
+}
+
 static void each_cores(struct audit *audit, cores_rule *look)
 {
-	for (size_t n = 0; n < audit->gpus.count; n++) {
-		const struct node_gpus *gpus = &audit->gpus.nodes[n];
-
-		for (size_t i = 0; i < gpus->line_count && gres_list_total(&gpus->promised, "gpu");
-		     i++) {
-			struct statement *line = gpus->lines[i];
-
-			if (!statement_get(line, "Cores") && !statement_get(line, "CPUs"))
-				continue;
-			struct cores cores = cores_of(&audit->site->pool, line,
-			                              node_geometry(gpus->node->record));
-
-			if (cores.text)
-				look(audit, gpus->node, line, cores);
-		}
-	}
+	for (size_t i = 0; i < audit->gpus.count; i++)
+		each_line(audit, &audit->gpus.nodes[i], look);
 }
 
 static void look_at_range(struct audit *audit, const struct node *node, struct statement *line,
@@ -83,8 +81,7 @@ static void look_at_distance(struct audit *audit, const struct node *node, struc
 {
 	struct site *site = audit->site;
 	const char *file = *gres_line_files(&site->pool, line);
-	const struct gpu *gpu =
-		node == site->node && file ? machine_gpu(&site->machine, file) : NULL;
+	const struct gpu *gpu = file ? machine_gpu(&site->machine, file) : NULL;
 
 	if (gpu && gpu->cores && cores.valid && cores.whole &&
 	    node_geometry(node->record).sockets == site->machine.sockets &&
@@ -109,8 +106,11 @@ static void gres_cores_socket(struct audit *audit, struct site *site)
 
 static void gres_cores_far(struct audit *audit, struct site *site)
 {
-	if (site->node && site->machine.gpu_count)
-		each_cores(audit, look_at_distance);
+	if (!site->node)
+		return;
+	struct node_gpus gpus = node_gpus_of(site, site->node);
+
+	each_line(audit, &gpus, look_at_distance);
 }
 
 const struct rule cores_rules[] = {

@@ -111,7 +111,7 @@ static void gres_count_mismatch(struct audit *audit, struct site *site)
 
 static void gres_file_missing(struct audit *audit, struct site *site)
 {
-	for (const struct statement *line = site->gres.first; line; line = line->next)
+	for (struct statement *line = site->gres.first; line; line = line->next)
 		if (word_is(statement_get(line, "Name"), "gpu") &&
 		    !*gres_line_files(&site->pool, line))
 			found(audit, line->place, "Name each device, as in File=/dev/nvidia[0-3].",

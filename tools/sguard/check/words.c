@@ -3,11 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-bool word_is(const char *text, const char *word)
-{
-	return text && strcasecmp(text, word) == 0;
-}
-
 /* Returns the end of NAME in the first item that starts with it and goes on with one of ENDS. */
 static const char *list_find(const char *list, const char *name, const char *ends)
 {

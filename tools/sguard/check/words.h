@@ -2,10 +2,16 @@
 #pragma once
 
 #include <stdbool.h>
+#include <strings.h>
 
 #include "tools/sguard/check/pool.h"
 
-bool word_is(const char *text, const char *word);
+/* Most calls are look-ups among thousands of lines, and end at the first letter. */
+static inline bool word_is(const char *text, const char *word)
+{
+	return text && (*text | ' ') == (*word | ' ') && strcasecmp(text, word) == 0;
+}
+
 /* As Slurm reads a boolean. */
 bool word_is_yes(const char *text);
 const char *word_lower(struct pool *pool, const char *text);
