@@ -5,10 +5,7 @@
 PATH=/usr/bin:/bin:$PATH
 unset OMP_NUM_THREADS OMP_THREAD_LIMIT
 
-probe_job() {
-	echo "${SLURM_JOB_ID:-0} ${SLURM_CPUS_ON_NODE:-0} ${SLURM_MEM_PER_NODE:-0}" \
-		"${SLURM_GPUS_ON_NODE:-0}"
-}
+probe_job() { echo "${SLURM_JOB_ID:-0} ${SLURM_CPUS_ON_NODE:-0} ${SLURM_GPUS_ON_NODE:-0}"; }
 
 # [PID]: its lines of /proc/PID/cgroup.
 probe_cgroups() { tr '\n' ' ' <"/proc/${1:-self}/cgroup"; }

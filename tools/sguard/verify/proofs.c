@@ -21,7 +21,7 @@ const char *const proof_names[PROOF_COUNT] = {
 };
 
 struct job {
-	unsigned id, cpus, megabytes, gpus;
+	unsigned id, cpus, gpus;
 	char cgroups[REPLY_MAX];
 };
 
@@ -48,7 +48,7 @@ static bool ask_numbers(struct child *shell, const char *command, unsigned *numb
 
 static bool start_job(struct trial *trial, struct job *job, struct error *err)
 {
-	unsigned facts[4];
+	unsigned facts[3];
 
 	if (!trial_start_job(trial, err))
 		return fail(err, "the job did not run on %s (waited up to %u s; see --wait): %s",
@@ -57,7 +57,7 @@ static bool start_job(struct trial *trial, struct job *job, struct error *err)
 	    !ask(&trial->job, "probe_cgroups", err))
 		return fail(err, "the job on %s does not answer: %s", trial->request.node,
 		            err->text);
-	*job = (struct job){ facts[0], facts[1], facts[2], facts[3], "" };
+	*job = (struct job){ facts[0], facts[1], facts[2], "" };
 	memcpy(job->cgroups, trial->job.reply, sizeof(job->cgroups));
 	return true;
 }
@@ -109,26 +109,30 @@ static bool fill_memory(struct trial *trial, unsigned megabytes, unsigned *statu
 	return ask_numbers(&trial->job, command, status, 1, err);
 }
 
-static void prove_memory(struct trial *trial, const struct job *job, struct verdict *verdict)
+static void prove_memory(struct trial *trial, struct verdict *verdict)
 {
-	unsigned status, overrun = 2 * job->megabytes;
+	uint64_t given;
 
-	if (job->megabytes < 16 || job->megabytes > JOB_MEGABYTES_MAX) {
+	if (!trial_job_memory(trial, &given, &verdict->detail))
+		return;
+	unsigned status, limit = (unsigned)given, overrun = 2 * limit;
+
+	if (given < 16 || given > JOB_MEGABYTES_MAX) {
 		conclude(verdict, SKIPPED,
 		         "the job was not given the small amount that it asked for");
 		return;
 	}
 	/* A kill proves nothing unless the same process survives within the limit. */
-	if (!fill_memory(trial, job->megabytes / 16, &status, &verdict->detail))
+	if (!fill_memory(trial, limit / 16, &status, &verdict->detail))
 		return;
 	if (status != 0)
 		conclude(verdict, SKIPPED, "dd fails even within the limit: %s",
 		         trial->job.chatter);
 	else if (fill_memory(trial, overrun, &status, &verdict->detail))
-		judge_memory(verdict, job->megabytes, overrun, status);
+		judge_memory(verdict, limit, overrun, status);
 	else if (strcasestr(trial->job.chatter, "out of memory"))
 		conclude(verdict, PASSED, "a step that tried to fill %s in a %s job was killed",
-		         megabytes_format(overrun).text, megabytes_format(job->megabytes).text);
+		         megabytes_format(overrun).text, megabytes_format(limit).text);
 }
 
 /* Returns whether there is a login to watch when the job ends. */
@@ -192,7 +196,7 @@ bool proofs_run(struct trial *trial, struct verdict verdicts[PROOF_COUNT], struc
 		return fail(err, "job %u ended early: %s", job.id, err->text);
 	}
 	/* Last, because with OOMKillStep it ends the job. */
-	prove_memory(trial, &job, &verdicts[PROOF_MEMORY]);
+	prove_memory(trial, &verdicts[PROOF_MEMORY]);
 	if (logged_in)
 		prove_login_ends(trial, &verdicts[PROOF_SSH_END]);
 	else

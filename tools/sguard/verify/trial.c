@@ -87,13 +87,14 @@ bool trial_begin(struct trial *trial, struct error *err)
 	            request->node, trial->runner.user->pw_name);
 }
 
-/* squeue->reply is the time limit of our job, or empty if it is not in the queue. */
-static bool look_up(const struct trial *trial, struct child *squeue, struct error *err)
+/* squeue->reply is our job in that format, or empty if it is not in the queue. */
+static bool look_up(const struct trial *trial, const char *format, struct child *squeue,
+                    struct error *err)
 {
 	struct command command = { 0 };
 
-	ADD(&command, "squeue", "--noheader", "--all", "--me", "--name", trial->name,
-	    ("--format=" REPLY_MARK "%l"));
+	ADD(&command, "squeue", "--noheader", "--all", "--me", "--name", trial->name, "--format",
+	    format);
 	return run(trial, &command, squeue, err);
 }
 
@@ -118,7 +119,7 @@ bool trial_submit_untimed(struct trial *trial, uint32_t *minutes, struct error *
 	if (!run(trial, &command, &sbatch, said))
 		return false;
 	error_set(said, "%s", sbatch.chatter);
-	return look_up(trial, &squeue, said) && cancel(trial, said) &&
+	return look_up(trial, REPLY_MARK "%l", &squeue, said) && cancel(trial, said) &&
 	       minutes_parse(squeue.reply, minutes, said);
 }
 
@@ -150,6 +151,15 @@ bool trial_start_job(struct trial *trial, struct error *err)
 	                  trial->request.wait_seconds + PATIENCE_SECONDS, err);
 }
 
+/* Not from the job's environment, where 22.05's srun leaves it out. */
+bool trial_job_memory(const struct trial *trial, uint64_t *megabytes, struct error *err)
+{
+	struct child squeue;
+
+	return look_up(trial, REPLY_MARK "%m", &squeue, err) &&
+	       megabytes_parse(squeue.reply, megabytes, err);
+}
+
 bool trial_log_in(struct trial *trial, struct error *err)
 {
 	struct command command = { 0 };
@@ -178,7 +188,8 @@ bool trial_end_job(struct trial *trial, struct error *err)
 
 	child_stop(&trial->job, PATIENCE_SECONDS);
 	/* The pauses grow, to spare the controller during an epilog. They add up to two minutes. */
-	for (int pause_ms = 20; look_up(trial, &squeue, err); pause_ms += pause_ms / 4) {
+	for (int pause_ms = 20; look_up(trial, REPLY_MARK "%i", &squeue, err);
+	     pause_ms += pause_ms / 4) {
 		if (!*squeue.reply)
 			return true;
 		if (pause_ms > 25000 || poll(&interrupt, 1, pause_ms) != 0)

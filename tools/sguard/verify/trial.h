@@ -35,6 +35,9 @@ bool trial_submit_untimed(struct trial *trial, uint32_t *minutes, struct error *
 bool trial_start_job(struct trial *trial, struct error *err);
 bool trial_log_in(struct trial *trial, struct error *err);
 
+/* What the running job was given. */
+bool trial_job_memory(const struct trial *trial, uint64_t *megabytes, struct error *err);
+
 /* Runs a command in such a shell. Its output is then in shell->reply. */
 enum hearing trial_ask(struct child *shell, const char *command);
 
