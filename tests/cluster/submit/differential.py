@@ -56,6 +56,8 @@ def breach(site, request, ours, alone):
         return "did not start"
     if alone.steps_ran and not ours.steps_ran:
         return "its step failed"
+    if "temporarily unavailable" in alone.output:
+        return None  # without accounting, Slurm alone sometimes fails to move a job
     if request.route == "het" and "--time" in ours.log and len(set(ours.limits)) > 1:
         return "its components end at different times"
     return None if same_size(site, request, ours, alone) else "its size changed"
