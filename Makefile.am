@@ -22,7 +22,8 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 LINT_CPPFLAGS =
-EXTRA_DIST = .ci .clang-format .clang-tidy .flake8 .shellcheckrc docs scripts debian slurm-guard.spec
+EXTRA_DIST = .ci .clang-format .clang-tidy .flake8 .shellcheckrc docs scripts debian slurm-guard.spec \
+	CHANGELOG.md
 DISTCHECK_CONFIGURE_FLAGS = --with-slurm-source='$(SLURM_SOURCE)' \
 	--with-pamdir='$${libdir}/security' --with-systemddir='$${prefix}/lib/systemd'
 
