@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # conf/cluster on a real controller with slurmdbd, and the job scripts of conf/jobs on it.
+# shellcheck disable=SC2030,SC2031 # each test has a job of its own
 
 bats_require_minimum_version 1.5.0
 # shellcheck source=scripts/lib.sh
