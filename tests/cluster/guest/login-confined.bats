@@ -102,8 +102,18 @@ teardown() { settings; }
 
 @test "CPU time used over ssh is in the extern step's accounting" {
 	long_case
-	login alice 'setsid -f sh -c "ulimit -t 4; (while :; do :; done); sleep 90" &>/dev/null'
-	await 90 "sstat -nPj $job.extern -o AveCPU | grep -qE '00:(0[3-9]|[1-9][0-9])'"
+	cpu_seconds() {
+		as_root sstat -nPj "$job.extern" -o TRESUsageInTot |
+			sed -E 's/.*cpu=..:(..):(..).*/10#\1 * 60 + 10#\2/'
+	}
+	has_grown() { (($(cpu_seconds) >= before + 3)); }
+	local before grown=
+	before=$(($(cpu_seconds)))
+	login alice 'ulimit -t 4; (while :; do :; done); until rm go; do sleep 1; done' &>/dev/null 3>&- &
+	wait_for 60 has_grown && grown=yes
+	as_user alice touch go
+	wait $!
+	[[ $grown ]]
 }
 
 @test "a memory hog is killed" {
