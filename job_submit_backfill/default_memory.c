@@ -81,6 +81,14 @@ static bool harms(const struct place *place, struct memory memory)
 	return shape_memory(&place->shape, memory) < place->limits.at_least[RESOURCE_MEMORY];
 }
 
+/* MaxMemPerGPU bounds Slurm's own default too. */
+static bool over_gpu_cap(const struct place *place, struct memory memory)
+{
+	uint64_t cap = times(place->settings->max_memory_per_gpu, place->shape.gpus.min);
+
+	return cap && shape_memory(&place->shape, memory) > cap;
+}
+
 struct memory default_memory(const struct place *places, size_t count)
 {
 	const struct memory none = { MEMORY_UNSET, 0 };
@@ -106,6 +114,8 @@ struct memory default_memory(const struct place *places, size_t count)
 		memory.size = most(memory.size, wish.memory.size);
 		by_policy |= wish.by_policy;
 	}
+	for (size_t i = 0; i < count; i++)
+		by_policy |= over_gpu_cap(&places[i], memory);
 	for (size_t i = 0; i < count; i++)
 		if (memory.unit == MEMORY_PER_CPU || places[i].partition->hardware.max_gpus)
 			memory.size = least(memory.size, ceiling_of(&places[i], memory.unit));

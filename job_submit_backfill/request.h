@@ -59,11 +59,13 @@ struct request {
 	bool component; /* of a heterogeneous job */
 	bool exclusive;
 	bool overcommit;
-	bool gpu_slice;    /* asks for shards or MPS */
-	bool whole_cores;  /* a task may take a core for each CPU that it asked for */
-	bool odd_layout;   /* socket or core options decide how many CPUs it gets */
-	bool picks_nodes;  /* by name, feature or anything else that the rules cannot weigh */
-	unsigned changing; /* for an update, its enum request_field bits */
+	bool gpu_slice;     /* asks for shards or MPS */
+	bool whole_cores;   /* a task may take a core for each CPU that it asked for */
+	bool odd_layout;    /* socket or core options decide how many CPUs it gets */
+	bool picks_nodes;   /* by name, feature or anything else that the rules cannot weigh */
+	unsigned changing;  /* for an update, its enum request_field bits */
+	bool shared_update; /* Slurm goes on to apply the same update to other tasks or components
+	                     */
 };
 
 /* Takes in one of the job's GRES lists, which must outlive the request. */

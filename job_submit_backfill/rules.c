@@ -62,7 +62,7 @@ static bool places_open(struct submission *job, const char *names)
 
 		if (!partition)
 			return false;
-		if (!job->request->changing)
+		if (!job->request->changing || (job->request->changing & FIELD_PARTITION))
 			partition = partition_taking(job->cluster, partition);
 		if (partition)
 			place_add(job, partition);
@@ -137,17 +137,10 @@ static void suggest_partition(const struct submission *job, struct line *why)
 /* A job must keep the rules of every partition that it lists, and be able to run in one. */
 static const struct place *refusing_place(const struct submission *job, struct decision *decision)
 {
-	const struct place *warning = NULL;
-
-	for (size_t i = 0; i < job->count; i++) {
-		if (!place_forbids(&job->places[i], NULL))
-			continue;
-		if (!job->places[i].settings->warn)
+	for (size_t i = 0; i < job->count; i++)
+		if (job->places[i].settings->warn == decision->warn_only &&
+		    place_forbids(&job->places[i], NULL))
 			return &job->places[i];
-		warning = &job->places[i];
-	}
-	if (warning)
-		return warning;
 	/* Slurm may start a job on one listed partition's nodes under another's time limit. */
 	enum refusal cause = place_cannot_run(job->places, NULL);
 
@@ -170,7 +163,6 @@ static bool refuse(const struct submission *job, struct decision *decision)
 		return false;
 	decision->refusal = decision->impossible ? place_cannot_run(place, &decision->reason)
 	                                         : place_forbids(place, &decision->reason);
-	decision->warn_only = place->settings->warn;
 	decision->help = place->settings->help;
 	suggest_partition(job, &decision->reason);
 	return true;
@@ -216,12 +208,17 @@ static void decide(struct submission *job, struct het *het, struct decision *dec
 	decision->partition = job->places->partition->name;
 	decision->several_partitions = job->count > 1;
 	decision->quiet = job->places->settings->notices == CHOICE_NO;
+	/* Listing a partition that only warns must not lift the rules of the others. */
+	decision->warn_only = true;
+	for (size_t i = 0; i < job->count; i++)
+		decision->warn_only &= job->places[i].settings->warn;
 	if (refuse(job, decision))
 		return;
 
-	for (size_t i = 0; i < job->count; i++)
-		decision->warn_only |= job->places[i].settings->warn;
-	if (!request->changing || (request->changing & FIELD_PARTITION)) {
+	/* A default put in a shared update would replace the limits that other tasks have stated.
+	 */
+	if (!request->changing ||
+	    ((request->changing & FIELD_PARTITION) && !request->shared_update)) {
 		default_time(job->places, job->count, het, decision);
 		decision->memory = default_memory(job->places, job->count);
 		if (het)

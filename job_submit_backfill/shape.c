@@ -80,8 +80,8 @@ static void cpus_bound_below(struct shape *shape, const struct request *request)
 	uint64_t stated = request->tasks_per_node ? 1 : request->cpus_per_node;
 
 	if (request->overcommit) {
-		shape->node_cpus.min = 1;
-		shape->cpus.min = shape->nodes.min;
+		shape->node_cpus.min = per_task;
+		shape->cpus.min = times(per_task, shape->nodes.min);
 		return;
 	}
 	if (!request->tasks || request->tasks >= times(request->tasks_per_node, shape->nodes.min))

@@ -1,6 +1,10 @@
 /* The submitter in accounting's eyes, and the partitions that are open to them. */
 #include "job_submit_backfill/slurmctld/adapter.h"
 
+#include <stdio.h>
+
+#include "common/text.h"
+
 /* Nothing is enforced in these lookups, so they log nothing: a rejection is Slurm's to make. */
 static slurmdb_assoc_rec_t *association_find(uint32_t uid, char *account, char *partition)
 {
@@ -97,11 +101,15 @@ static bool accounting_allows(struct applicant *applicant, part_record_t *part)
 	} else {
 		check_qos(NULL, &qos);
 	}
-	return qos.allowed &&
-	       ((!part->allow_accounts && !part->deny_accounts) ||
-	        part_policy_valid_acct(part,
-	                               association ? association->acct : applicant->job->account,
-	                               NULL) == SLURM_SUCCESS);
+	if (!qos.allowed || (!part->allow_accounts && !part->deny_accounts))
+		return qos.allowed;
+	const char *account = association ? association->acct : applicant->job->account;
+	char name[256];
+
+	/* 22.05 logs a name that it turns down, and without accounting that is the user's text. */
+	snprintf(name, sizeof(name), "%s", account ? account : "");
+	return part_policy_valid_acct(part, account ? text_sanitize(name) : NULL, NULL) ==
+	       SLURM_SUCCESS;
 }
 
 bool access_granted(void *context, const struct partition *partition)

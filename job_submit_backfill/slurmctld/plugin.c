@@ -2,7 +2,7 @@
 #include "job_submit_backfill/slurmctld/adapter.h"
 #include "job_submit_backfill/watcher.h"
 
-enum { WATCH_PERIOD_MS = 500 };
+enum { WATCH_PERIOD_MS = 500, QOS_MAX_BYTES = 1024 };
 
 #pragma GCC visibility push(default)
 const char plugin_name[] = "slurm-guard " PACKAGE_VERSION " defaults and site rules";
@@ -92,6 +92,9 @@ static int judge(struct applicant *applicant, struct het *het, job_desc_msg_t *t
 	struct decision decision;
 	struct line summary;
 
+	/* Slurm rejects a longer list, but only after the hook has walked it under the locks. */
+	if (applicant->job->qos && strnlen(applicant->job->qos, QOS_MAX_BYTES + 1) > QOS_MAX_BYTES)
+		return SLURM_SUCCESS;
 	applicant->accounted = slurm_with_slurmdbd();
 	if (applicant->accounted)
 		assoc_mgr_lock(&locks);
@@ -147,6 +150,7 @@ static int judge_update(job_desc_msg_t *update, const job_record_t *record, uint
 		return SLURM_SUCCESS;
 	job_read(&merged, applicant.now, &request);
 	request.changing = changing;
+	request.shared_update = record->array_job_id || record->het_job_id;
 	int code = judge(&applicant, NULL, update, message);
 
 	/* Without accounting, Slurm goes on to take errno as the result of a change of partition.

@@ -150,3 +150,51 @@ TEST(an_update_is_judged_by_what_it_changes)
 	CHECK_HAS(described(DECIDE(.partitions = "debug", .time = 60, .changing = FIELD_PARTITION)),
 	          "use TimeLimit=00:30:00");
 }
+
+TEST(overcommit_does_not_hide_cpus_from_the_gpu_caps)
+{
+	site_reset("PartitionName=gpu MaxCPUsPerGPU=2");
+	CHECK(!DECIDE(.partitions = "gpu", .gpus = { 1 }, .tasks = 8, .overcommit = true)->refusal);
+	CHECK_INT(DECIDE(.partitions = "gpu", .gpus = { 1 }, .cpus_per_task = 4, .overcommit = true)
+	                  ->refusal,
+	          REFUSAL_CPUS);
+}
+
+TEST(the_gpu_memory_cap_bounds_slurms_own_default)
+{
+	site_reset("PartitionName=gpu MaxMemPerGPU=4000");
+	partitions[GPU].default_memory = (struct memory){ MEMORY_PER_CPU, 2000 };
+	CHECK_INT(DECIDE(.partitions = "gpu", .gpus = { 1 }, .cpus = 2, .cpus_per_task = 2)
+	                  ->memory.unit,
+	          MEMORY_UNSET);
+	CHECK_INT(DECIDE(.partitions = "gpu", .gpus = { 1 }, .cpus = 4, .cpus_per_task = 4)
+	                  ->memory.size,
+	          1000);
+}
+
+TEST(a_move_to_a_closed_partition_keeps_its_alternates_rules)
+{
+	site_reset("PartitionName=gpu RequireGPU=yes");
+	partitions[MAIN].closed = true;
+	partitions[MAIN].alternate = "gpu";
+	CHECK_INT(DECIDE(.partitions = "main", .changing = FIELD_PARTITION)->refusal, REFUSAL_GPUS);
+}
+
+TEST(a_move_that_other_tasks_share_gets_no_default)
+{
+	site_reset("PartitionName=main DefaultTime=60");
+	CHECK_INT(DECIDE(.partitions = "main", .changing = FIELD_PARTITION)->time, 60);
+	CHECK_INT(DECIDE(.partitions = "main", .changing = FIELD_PARTITION, .shared_update = true)
+	                  ->time,
+	          0);
+}
+
+TEST(a_partition_that_only_warns_lifts_no_rule_of_another)
+{
+	site_reset(
+		"PartitionName=main MaxInteractiveTime=45\nPartitionName=large Mode=warn RequireTime=yes");
+	const struct decision *decision = DECIDE(.partitions = "large,main", .interactive = true);
+
+	CHECK(!decision->warn_only && !decision->refusal);
+	CHECK_INT(decision->time, 45);
+}
