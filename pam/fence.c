@@ -24,10 +24,11 @@ bool fence_holds(const char *run_dir, uid_t uid)
 static void restart_manager(const void *context)
 {
 	const struct login *login = context;
+	deadline_t deadline = login_deadline(login, SHARE_FENCE);
 	char uid[16], milliseconds[16];
 
 	snprintf(uid, sizeof(uid), "%u", login->user->pw_uid);
-	snprintf(milliseconds, sizeof(milliseconds), "%d", deadline_left(login->deadline));
+	snprintf(milliseconds, sizeof(milliseconds), "%d", deadline_left(deadline));
 	execle(USER_MANAGER_PATH, "user-manager", "restart", uid, milliseconds,
 	       login->settings.run_dir, (char *)NULL, (char *[]){ NULL });
 	dprintf(STDOUT_FILENO, "cannot run %s: %m", USER_MANAGER_PATH);
@@ -42,7 +43,7 @@ bool fence_enforce(const struct login *login, struct error *err)
 	    fence_holds(login->settings.run_dir, user->pw_uid))
 		return true;
 	child_finish(child_start(restart_manager, login), trouble, sizeof(trouble),
-	             login->deadline);
+	             login_deadline(login, SHARE_FENCE));
 	if (!fence_holds(login->settings.run_dir, user->pw_uid))
 		return fail(err, "user@%u.service would let the login out of its job (%s)",
 		            user->pw_uid,

@@ -25,6 +25,7 @@ enum login_share {
 	SHARE_SESSION = 63,
 	SHARE_SURVEY = 33,
 	SHARE_HINTS = 17,
+	SHARE_FENCE = 40,
 	SHARE_GRACE = 7, /* for silent steps, once a job of the user's has answered */
 };
 

@@ -11,7 +11,7 @@
 #include <security/pam_appl.h>
 
 static int converse(int count, const struct pam_message **messages, struct pam_response **replies,
-		    void *unused)
+                    void *unused)
 {
 	(void)unused;
 	for (int i = 0; i < count; i++)

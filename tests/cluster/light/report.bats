@@ -91,7 +91,7 @@ seconds() { awk -F '|' '{ sum += $1 } END { print sum + 0 }'; }
 	live=$(sguard report --json | jq -c '[.jobs, .steps, .states, .replays]')
 	history --format TRESUsageInTot,MaxRSS,JobName,AllocTRES,TimelimitRaw,End,Start,Eligible,Submit,State,Partition,User,NNodes,JobID |
 		sed 's/$/\r/' | iconv -t UTF-16 >"$saved"
-	run -0 --separate-stderr sguard report --json --config /etc/slurm/slurm.conf - <"$saved"
+	run -0 --separate-stderr sguard report --json --slurm-conf /etc/slurm/slurm.conf - <"$saved"
 	is '[.jobs, .steps, .states, .replays]' "$live"
 }
 
@@ -137,7 +137,7 @@ gets() {
 			done
 		done
 	} >"$saved"
-	sguard report --config /etc/slurm/slurm.conf "$saved" | grep ^PartitionName >"$policy.new"
+	sguard report --slurm-conf /etc/slurm/slurm.conf "$saved" | grep ^PartitionName >"$policy.new"
 	[[ $(<"$policy.new") == 'PartitionName=main DefaultTime=00:30:00 DefMemPerCPU=auto' ]]
 	mv "$policy.new" "$policy"
 	eventually gets '30:00 2000M'

@@ -56,8 +56,8 @@ runs() {
 	sshare -nP -u alice -o User | grep -x alice
 	scontrol show topology | grep 'SwitchName=spine.*Switches=leaf\[1-3\]'
 	[[ $(sinfo -hN -n gpu01 -o '%T %G') == 'idle gpu:a100:4(S:0-1)' ]]
-	job=$(submit --parsable --hold -p debug --wrap true)
-	[[ $(squeue -hj "$job" -o %l) == 15:00 ]]
+	held=$(submit --parsable --hold -p debug --wrap true)
+	[[ $(squeue -hj "$held" -o %l) == 15:00 ]]
 	scancel "$job"
 	run -1 submit -p gpu --wrap true
 }

@@ -24,7 +24,8 @@ static const char help[] =
 	"\n"
 	"  -S, --since TIME    where sacct starts (now-30days)\n"
 	"  -E, --until TIME    where sacct ends (now)\n"
-	"      --config FILE   the cluster's slurm.conf\n"
+	"      --slurm-conf FILE\n"
+	"                      the cluster's slurm.conf\n"
 	"      --policy FILE   the policy that the jobs ran under (the one beside slurm.conf)\n"
 	"      --try FILE      also replay this policy\n"
 	"      --json          print JSON\n"
@@ -47,7 +48,7 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
 	static const struct option known[] = {
 		{ "since", required_argument, NULL, 'S' },
 		{ "until", required_argument, NULL, 'E' },
-		{ "config", required_argument, NULL, 'c' },
+		{ "slurm-conf", required_argument, NULL, 'c' },
 		{ "policy", required_argument, NULL, 'p' },
 		{ "try", required_argument, NULL, 't' },
 		{ "json", no_argument, NULL, 'j' },

@@ -73,7 +73,7 @@ static void print_advice(const struct report *report)
 	}
 	print_heading("Advice", NULL, 0);
 	if (guessed && !site->history->swf)
-		puts("Some sizes and defaults were guessed from the jobs. --config reads them from slurm.conf.");
+		puts("Some sizes and defaults were guessed from the jobs. --slurm-conf reads them from slurm.conf.");
 	if (advised)
 		print_lines(report, replaces);
 	else if (tried)

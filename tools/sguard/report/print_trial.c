@@ -67,7 +67,7 @@ void report_print_trial(const struct node_pool *pool, const struct trial *trial)
 	};
 
 	if (!trial->count) {
-		puts("Not possible: the size is unknown. Give --config, or a history with start times.");
+		puts("Not possible: the size is unknown. Give --slurm-conf, or a history with start times.");
 		return;
 	}
 	printf("A model, not a forecast: EASY backfill in order of arrival.\n"
