@@ -30,8 +30,7 @@ put_namespace_conf() {
 		defaults:
 		  auto_base_path: true
 		  base_path: /var/tmp/jobs
-		  clone_new_pid: true
-		  clone_new_user: true
+		  clone_ns_flags: [CLONE_NEWPID, CLONE_NEWUSER]
 	EOF
 }
 
