@@ -91,7 +91,7 @@ static _Noreturn void run_step(const struct mock_job *job, const char *path, int
 	if (job->conduct == CRASHED)
 		close(listener);
 	close(ready);
-	while (job->conduct == STOPPED || job->conduct == CRASHED)
+	if (job->conduct == STOPPED || job->conduct == CRASHED)
 		pause();
 	mock_serve(listener, job, path);
 }

@@ -61,7 +61,7 @@ static uint32_t state(struct talk *talk)
 	enum conduct conduct = talk->job->conduct;
 
 	if (talk->states++ > 0) {
-		while (conduct == STALLS_DURING_ENTRY)
+		if (conduct == STALLS_DURING_ENTRY)
 			pause();
 		if (conduct == ENDS_DURING_ENTRY)
 			return 4;
