@@ -58,7 +58,7 @@ runs() {
 	[[ $(sinfo -hN -n gpu01 -o '%T %G') == 'idle gpu:a100:4(S:0-1)' ]]
 	held=$(submit --parsable --hold -p debug --wrap true)
 	[[ $(squeue -hj "$held" -o %l) == 15:00 ]]
-	scancel "$job"
+	scancel "$held"
 	run -1 submit -p gpu --wrap true
 }
 
