@@ -35,7 +35,7 @@ copy_oldest_module() {
 
 logins_begin() {
 	clear_queue
-	[[ ${SLURM_GUARD_FULL-} != 1 ]] || install_oldest_module
+	[[ ${SLURM_GUARD_FULL-} != 1 ]] || ! ours || install_oldest_module
 	on_every_node guard_service sshd
 	[[ ${SLURM_GUARD_PEER-} != advised ]] ||
 		on_every_node as_root sed -i /pam_systemd/d /etc/pam.d/common-session
