@@ -145,3 +145,11 @@ TEST(a_later_component_changes_the_earlier_ones)
 	CHECK(decision->memory_withdrawn);
 	CHECK_INT(decide_on_component((struct request){ 0 }, &het)->memory.unit, MEMORY_UNSET);
 }
+
+TEST(a_default_is_lowered_to_max_time_before_the_budget_is_weighed)
+{
+	site_reset("PartitionName=DEFAULT DefaultTime=60");
+	limits.cpu_minutes = 45;
+	limits.denies = true;
+	CHECK_INT(DECIDE(.partitions = "debug")->time, 30);
+}
