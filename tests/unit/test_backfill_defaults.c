@@ -149,7 +149,7 @@ TEST(a_later_component_changes_the_earlier_ones)
 TEST(a_default_is_lowered_to_max_time_before_the_budget_is_weighed)
 {
 	site_reset("PartitionName=DEFAULT DefaultTime=60");
-	limits.cpu_minutes = 45;
+	limits.node_minutes = 45;
 	limits.denies = true;
 	CHECK_INT(DECIDE(.partitions = "debug")->time, 30);
 }
