@@ -123,14 +123,17 @@ shares_private_tmp() {
 @test "a configless node confines logins, with slurmd up or down" {
 	needs_two_nodes
 	reconfigure SlurmctldParameters=enable_configless
-	node=2 as_root 'rm /etc/slurm/*; echo "SLURMD_OPTIONS=--conf-server node1" >/etc/default/slurmd
-		systemctl restart slurmd; : >/etc/default/slurmd'
+	# Debian 12's unit does not start without a slurm.conf.
+	printf '[Unit]\nConditionPathExists=\n' | node=2 put /run/systemd/system/slurmd.service.d/any.conf
+	node=2 as_root 'rm /etc/slurm/*.conf; echo "SLURMD_OPTIONS=--conf-server node1" >/etc/default/slurmd
+		systemctl daemon-reload; systemctl restart slurmd'
 	as_user alice salloc --no-shell -t 5 --mem 100M -w node2
 	local job up=0 down=0
 	job=$(as_root squeue -ho %A)
 	node=2 lands_in "$job" && up=1
 	node=2 as_root systemctl stop slurmd
 	node=2 lands_in "$job" && down=1
+	node=2 as_root ': >/etc/default/slurmd'
 	restore_conf
 	((up && down))
 }

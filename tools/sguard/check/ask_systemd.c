@@ -77,6 +77,8 @@ bool ask_systemd(const struct tree *tree, struct units *units)
 	    !child_ask(tree->pool, print_units, address, BUS_SECONDS, &answer) ||
 	    strlen(answer) != 3)
 		return false;
-	*units = (struct units){ answer[0] - '0', answer[1] - '0', answer[2] - '0' };
+	*units = (struct units){ (enum unit_answer)(answer[0] - '0'),
+		                 (enum unit_answer)(answer[1] - '0'),
+		                 (enum unit_answer)(answer[2] - '0') };
 	return true;
 }

@@ -62,7 +62,7 @@ static void key_unknown(struct audit *audit, struct site *site)
 	}
 	for (const struct statement *line = site->gres.first; line; line = line->next)
 		for (size_t i = 0; i < line->count; i++)
-			if (!list_has(i ? GRES_KEYS + strlen("NodeName,")
+			if (!list_has(i ? &GRES_KEYS[strlen("NodeName,")]
 			                : "NodeName,Name,AutoDetect",
 			              line->pairs[i].key))
 				report_unknown(audit, line->place, line->pairs[i].key);
