@@ -71,7 +71,7 @@ nothing_is_left() {
 			wait $allocating
 			scancel -u alice &
 			burst 1
-			while [[ $(squeue -h) ]]; do sleep 0.1; done
+			while [[ $(squeue -h) ]]; do ((SECONDS < 600)) && sleep 0.1 || exit 1; done
 		done
 	EOF
 	as_root 'race 2>/dev/null'
