@@ -65,7 +65,7 @@ teardown() {
 # try COUNT: of 20 clients side by side; a quarter of the requests are refused.
 try() {
 	local accepted
-	accepted=$(seq 20 | xargs -P 20 -I {} submit_client try $(($1 / 20)) "${mix[@]}" | paste -sd +)
+	accepted=$(seq 20 | xargs -P 20 -I {} submit_client try $(($1 / 20)) "${mix[@]}" 2>/dev/null | paste -sd +)
 	((accepted == $1 * 3 / 4))
 }
 
@@ -76,15 +76,18 @@ heap() {
 
 @test "the controller's heap does not grow over 100,000 submissions" {
 	[[ $SLURM_GUARD_FULL ]] || skip "a long case"
-	cluster "$(policy_with 60)" "${partitions[@]}" JobSubmitPlugins=start,backfill,stop
+	cluster "$(policy_with 60)" "${partitions[@]}" JobSubmitPlugins=start,backfill,stop MinJobAge=2
 	try 4000
+	# Slurm keeps the records of tried jobs until its next purge, ten seconds on.
+	sleep 15
 	before=$(heap)
 	for minutes in {61..70}; do
 		policy "$(policy_with "$minutes")"
 		try 10000
 	done
-	after=$(heap)
-	echo "# heap: $before bytes before, $after after" >&3
 	# The smallest leak, one allocation on one of the four paths, would add 800,000 bytes.
-	((before > 0 && after - before < 300000))
+	is_back() { after=$(heap) && ((after - before < 300000)); }
+	wait_for 40 is_back || true
+	echo "# heap: $before bytes before, $after after" >&3
+	((before > 0 && before < 20000000 && after - before < 300000))
 }
