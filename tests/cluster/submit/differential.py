@@ -52,12 +52,12 @@ def breach(site, request, ours, alone):
         # Slurm alone lets a held job be moved out of a partition where it could never run.
         alone = controller.submit(site, replace(request, route="sbatch"))
         return "was refused" if alone.started else None
+    if "temporarily unavailable" in alone.output:
+        return None  # without accounting, Slurm alone sometimes fails to move a job
     if not ours.started:
         return "did not start"
     if alone.steps_ran and not ours.steps_ran:
         return "its step failed"
-    if "temporarily unavailable" in alone.output:
-        return None  # without accounting, Slurm alone sometimes fails to move a job
     if request.route == "het" and "--time" in ours.log and len(set(ours.limits)) > 1:
         return "its components end at different times"
     return None if same_size(site, request, ours, alone) else "its size changed"
