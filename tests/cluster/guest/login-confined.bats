@@ -17,7 +17,8 @@ teardown() { settings; }
 
 @test "a key login has only the job's CPU and GPU, with nothing added to its output" {
 	as_root rm /etc/security/slurm_cgroup.conf
-	run login alice 'nproc; echo $SLURM_JOB_ID; for n in 0 1; do head -c0 /dev/nvidia$n; done'
+	run login alice 'exec 2>&1; nproc; echo $SLURM_JOB_ID
+		for n in 0 1; do head -c0 /dev/nvidia$n; done'
 	[[ $output == $'1\n'"$job"$'\n'"head: cannot open '/dev/nvidia1'"*"not permitted" ]]
 	! ours || logged "user alice: confined: job $job, with 1 CPU and 200M of memory"
 }
@@ -117,7 +118,8 @@ teardown() { settings; }
 }
 
 @test "a memory hog is killed" {
-	run login alice 'dd if=/dev/zero of=/dev/null bs=100M count=1 2>/dev/null; echo small $?
+	run login alice 'exec 2>&1
+		dd if=/dev/zero of=/dev/null bs=100M count=1 2>/dev/null; echo small $?
 		dd if=/dev/zero of=/dev/null bs=400M count=1 2>/dev/null; echo large $?'
 	[[ $output == *"small 0"*"large 137" ]]
 }
