@@ -139,6 +139,7 @@ const struct outcome *mock_login(struct attempt attempt)
 	REQUIRE(outcome != MAP_FAILED);
 	*outcome = (struct outcome){ .account = NOT_RUN, .session = NOT_RUN };
 	write_files(&attempt);
+	mock_forget_logins();
 
 	pid_t pid = fork();
 

@@ -133,6 +133,19 @@ void mock_reset(void)
 	}
 }
 
+static int empty_procs(const char *path, const struct stat *status, int type, struct FTW *where)
+{
+	(void)type;
+	return status->st_size > 0 && strcmp(path + where->base, "cgroup.procs") == 0
+	               ? truncate(path, 0)
+	               : 0;
+}
+
+void mock_forget_logins(void)
+{
+	REQUIRE(nftw("cgroup", empty_procs, 16, FTW_PHYS) == 0);
+}
+
 static char wanted[16], found[PATH_MAX];
 
 static int match_procs(const char *path, const struct stat *status, int type, struct FTW *where)

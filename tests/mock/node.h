@@ -39,6 +39,11 @@ void mock_start(struct mock_job job);
 /* Ends the steps of the last test. */
 void mock_reset(void);
 
+/*
+ * Plays the kernel: empties each cgroup.procs. They are plain files, in which a shorter pid would
+ * leave the last digits of the one before.
+ */
+void mock_forget_logins(void);
 /* Plays the kernel: shows in proc/PID/cgroup the cgroup.procs files that have the pid. */
 void mock_show_moves(pid_t pid, bool v1);
 /* The first cgroup.procs below that folder which has the pid, without that folder; or "". */

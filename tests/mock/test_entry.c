@@ -146,6 +146,13 @@ LOGIN_TEST(no_folder_or_file_is_made_in_slurms_tree)
 	CHECK(access("cgroup" SCOPE "/job_7/step_extern/user/task_0", F_OK) != 0);
 }
 
+LOGIN_TEST(a_login_is_found_after_one_with_a_longer_pid)
+{
+	JOB(.id = 7);
+	unit_write("cgroup" SCOPE "/job_7/step_extern/user/task_0/cgroup.procs", "123456789");
+	CHECK_HAS(LOGIN(0)->cgroup, "/job_7/");
+}
+
 LOGIN_TEST(a_starting_job_is_waited_for)
 {
 	JOB(.id = 7, .conduct = STARTS_SOON);
