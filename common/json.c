@@ -1,11 +1,9 @@
 #include "common/json.h"
 
-#include <err.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
+#include "common/alloc.h"
 #include "common/text.h"
 
 /* Anything deeper, such as the fields of a row, stays on one line. */
@@ -72,10 +70,8 @@ void json_string(const char *key, const char *text)
 	json_literal(key, text ? "\"" : "null");
 	if (!text)
 		return;
-	char *clean = strdup(text);
+	char *clean = alloc_copy(text);
 
-	if (!clean)
-		errx(2, "out of memory");
 	for (const char *c = text_sanitize(clean); *c; c++) {
 		if (*c == '"' || *c == '\\')
 			putchar_unlocked('\\');

@@ -1,18 +1,9 @@
 #include "common/table.h"
 
-#include <err.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
+#include "common/alloc.h"
 #include "common/text.h"
-
-static void require(bool allocated)
-{
-	if (!allocated)
-		errx(2, "out of memory");
-}
 
 static const char *title(const struct table *table, size_t column)
 {
@@ -30,7 +21,7 @@ struct table table_create(const char *name, const struct column *columns, size_t
 {
 	struct table table = { scols_new_table(), columns, json };
 
-	require(table.scols && scols_table_set_name(table.scols, name) == 0);
+	alloc_require(table.scols && scols_table_set_name(table.scols, name) == 0);
 	scols_table_enable_json(table.scols, json);
 	scols_table_enable_colors(table.scols, !json && table_wants_color());
 	for (size_t i = 0; i < count; i++) {
@@ -39,7 +30,7 @@ struct table table_create(const char *name, const struct column *columns, size_t
 		struct libscols_column *column = scols_table_new_column(
 			table.scols, title(&table, i), 0, json ? 0 : columns[i].flags);
 
-		require(column);
+		alloc_require(column);
 		scols_column_set_json_type(column, columns[i].json_type);
 	}
 	return table;
@@ -49,7 +40,7 @@ struct libscols_line *table_add_row(const struct table *table)
 {
 	struct libscols_line *row = scols_table_new_line(table->scols, NULL);
 
-	require(row);
+	alloc_require(row);
 	return row;
 }
 
@@ -58,23 +49,22 @@ struct libscols_cell *table_set(const struct table *table, struct libscols_line 
 {
 	size_t position = 0;
 	va_list args;
-	char *text;
 
 	if (!title(table, column))
 		return NULL;
 	for (size_t i = 0; i < column; i++)
 		position += title(table, i) != NULL;
 	va_start(args, format);
-	int length = vasprintf(&text, format, args);
+	char *text = alloc_vprintf(format, args);
 
 	va_end(args);
-	require(length >= 0 && scols_line_refer_data(row, position, text_sanitize(text)) == 0);
+	alloc_require(scols_line_refer_data(row, position, text_sanitize(text)) == 0);
 	return scols_line_get_cell(row, position);
 }
 
 void table_finish(struct table *table)
 {
-	require(scols_print_table(table->scols) == 0);
+	alloc_require(scols_print_table(table->scols) == 0);
 	scols_unref_table(table->scols);
 	table->scols = NULL;
 }

@@ -2,7 +2,7 @@
  * The memory of a job that states none. It is never per node: the first step would take all of
  * that, and parallel steps would run one by one.
  */
-#include "job_submit_backfill/arith.h"
+#include "common/arith.h"
 #include "job_submit_backfill/place.h"
 
 struct wish {
@@ -46,7 +46,7 @@ static struct wish partition_default(const struct place *place)
 /* Lowers a size per unit until so many units stay within a limit. */
 static uint64_t within(uint64_t size, uint64_t limit, uint64_t units)
 {
-	return limit ? least(size, divide_down(limit, units)) : size;
+	return limit ? smaller(size, divide_down(limit, units)) : size;
 }
 
 /* The most per CPU or per GPU that changes neither where the job can run nor its size. */
@@ -111,14 +111,14 @@ struct memory default_memory(const struct place *places, size_t count)
 			memory = wish.memory;
 			by_policy = false;
 		}
-		memory.size = most(memory.size, wish.memory.size);
+		memory.size = larger(memory.size, wish.memory.size);
 		by_policy |= wish.by_policy;
 	}
 	for (size_t i = 0; i < count; i++)
 		by_policy |= over_gpu_cap(&places[i], memory);
 	for (size_t i = 0; i < count; i++)
 		if (memory.unit == MEMORY_PER_CPU || places[i].partition->hardware.max_gpus)
-			memory.size = least(memory.size, ceiling_of(&places[i], memory.unit));
+			memory.size = smaller(memory.size, ceiling_of(&places[i], memory.unit));
 	if (!by_policy || !memory.size || memory.size == MEMORY_AUTO)
 		return none;
 	for (size_t i = 0; i < count; i++)

@@ -1,5 +1,5 @@
 /* The time limit of a job that states none. */
-#include "job_submit_backfill/arith.h"
+#include "common/arith.h"
 #include "job_submit_backfill/place.h"
 
 /* What the listed partitions, taken together, would give the job. */
@@ -34,8 +34,8 @@ static uint64_t no_worse_than_slurm(const struct place *place)
 	if (!place->limits.node_minutes ||
 	    (!place->limits.denies && !place->partition->default_time))
 		return MINUTES_UNLIMITED;
-	return most(divide_down(place->limits.node_minutes, place->shape.nodes.max),
-	            most(place->partition->default_time, 1));
+	return larger(divide_down(place->limits.node_minutes, place->shape.nodes.max),
+	              larger(place->partition->default_time, 1));
 }
 
 static struct offer offer_of(const struct place *places, size_t count)
@@ -53,37 +53,37 @@ static struct offer offer_of(const struct place *places, size_t count)
 		if (place->request->interactive && ceiling && !place->exempt)
 			offer.ceiling = capped(ceiling, offer.ceiling);
 		gap |= !wanted || place->exempt;
-		offer.longest = most(offer.longest, least(wanted, place_max_time(place)));
-		offer.cap = least(offer.cap, place_max_time(place));
+		offer.longest = larger(offer.longest, smaller(wanted, place_max_time(place)));
+		offer.cap = smaller(offer.cap, place_max_time(place));
 		offer.covered |= place->settings->default_time != 0;
 		offer.strict |= place->limits.denies || place->partition->whole_nodes;
 		offer.hands_off |= place->partition->bans_untimed;
-		budget = least(budget, no_worse_than_slurm(place));
+		budget = smaller(budget, no_worse_than_slurm(place));
 
 		/* A job above one partition's accounting cap can be held back in the others too. */
 		if (place_max_time(place) < capped(MINUTES_UNLIMITED, place->partition->max_time))
-			accounted = least(accounted, place_max_time(place));
+			accounted = smaller(accounted, place_max_time(place));
 	}
-	offer.longest = gap ? 0 : least(offer.longest, accounted);
+	offer.longest = gap ? 0 : smaller(offer.longest, accounted);
 	if (offer.ceiling && (!offer.longest || offer.longest > offer.ceiling)) {
 		offer.longest = offer.ceiling;
 		offer.by_policy = offer.covered = true;
 	}
 
 	offer.hands_off |= offer.longest > budget && !offer.ceiling;
-	offer.longest = least(offer.longest, budget);
-	offer.cap = least(offer.cap, capped(budget, offer.ceiling));
+	offer.longest = smaller(offer.longest, budget);
+	offer.cap = smaller(offer.cap, capped(budget, offer.ceiling));
 	return offer;
 }
 
 /* The longest default, unless that rules out a partition which the job might depend on. */
 static uint64_t limit_for_list(const struct place *places, size_t count, const struct offer *offer)
 {
-	uint64_t time = least(offer->longest, offer->cap);
+	uint64_t time = smaller(offer->longest, offer->cap);
 	bool ignored;
 
 	for (size_t i = 0; i < count && time < offer->longest && !offer->strict; i++) {
-		uint64_t wanted = least(offer->longest, place_max_time(&places[i]));
+		uint64_t wanted = smaller(offer->longest, place_max_time(&places[i]));
 
 		wanted = capped(wanted, partition_default(&places[i], &ignored));
 		if (wanted > time && place_fits(&places[i], narrow(wanted)))
@@ -99,7 +99,7 @@ static uint64_t before_deadline(const struct request *request)
 		return MINUTES_UNLIMITED;
 	if (request->time_min)
 		return request->deadline;
-	return most(request->deadline - divide_up(request->deadline, 10), 1);
+	return larger(request->deadline - divide_up(request->deadline, 10), 1);
 }
 
 /*
@@ -111,13 +111,13 @@ static void share(struct het *het, const struct request *request, const struct o
 {
 	het->by_policy |= offer->covered;
 	if (request->time != MINUTES_UNLIMITED)
-		het->stated = narrow(most(het->stated, request->time));
+		het->stated = narrow(larger(het->stated, request->time));
 	if (decision->takes_shared_time) {
-		het->wanted = narrow(most(het->wanted, most(time, request->time_min)));
-		het->cap = narrow(
-			capped(least(most(time, offer->cap), before_deadline(request)), het->cap));
+		het->wanted = narrow(larger(het->wanted, larger(time, request->time_min)));
+		het->cap = narrow(capped(
+			smaller(larger(time, offer->cap), before_deadline(request)), het->cap));
 	}
-	uint32_t shared = narrow(least(stated_or(het->stated, het->wanted), het->cap));
+	uint32_t shared = narrow(smaller(stated_or(het->stated, het->wanted), het->cap));
 
 	/* The first component is judged like any job: the hook cannot tell that more will follow.
 	 */
@@ -125,7 +125,7 @@ static void share(struct het *het, const struct request *request, const struct o
 		het->given = decision->time;
 	} else if (het->by_policy && shared && shared != MINUTES_UNLIMITED) {
 		if (decision->takes_shared_time)
-			decision->time = narrow(most(shared, request->time_min));
+			decision->time = narrow(larger(shared, request->time_min));
 		if (het->takers && shared != het->given)
 			decision->shared_time = shared;
 		het->given = shared;
@@ -143,11 +143,11 @@ void default_time(const struct place *places, size_t count, struct het *het,
 	struct offer offer = offer_of(places, count);
 	uint64_t time = limit_for_list(places, count, &offer);
 	bool open =
-		!request->time && !offer.hands_off && request->time_min <= most(time, offer.cap);
+		!request->time && !offer.hands_off && request->time_min <= larger(time, offer.cap);
 
 	if (open && offer.by_policy && time && time != MINUTES_UNLIMITED)
 		decision->time =
-			narrow(most(least(time, before_deadline(request)), request->time_min));
+			narrow(larger(smaller(time, before_deadline(request)), request->time_min));
 	if (het) {
 		decision->takes_shared_time = open && !places->exempt && !decision->warn_only;
 		share(het, request, &offer, time, decision);

@@ -1,5 +1,5 @@
 /* Would a job surely start in a partition? A doubt is a no. */
-#include "job_submit_backfill/arith.h"
+#include "common/arith.h"
 #include "job_submit_backfill/place.h"
 
 static uint64_t most_on_a_node(const struct place *place, struct memory memory)
@@ -86,32 +86,32 @@ static struct room room_on(const struct place *place, const struct node_kind *ki
 	const struct shape *shape = &place->shape;
 	const struct room none = { 0, 0 };
 	uint64_t space = kind->memory;
-	uint64_t cpus = kind->cpus - least(kind->reserved_cpus, kind->cpus);
+	uint64_t cpus = kind->cpus - smaller(kind->reserved_cpus, kind->cpus);
 	uint64_t per_gpu = stated_or(request->cpus_per_gpu, partition->default_cpus_per_gpu);
-	uint64_t grain = most(kind->grain, 1);
+	uint64_t grain = larger(kind->grain, 1);
 	struct room room = { .gpus = shape->gpus.min ? usable_gpus(request, kind) : 0 };
 
 	cpus = capped(cpus, partition->max_cpus_per_node);
 	if (memory.unit == MEMORY_PER_CPU)
-		cpus = least(cpus, divide_down(space, memory.size));
+		cpus = smaller(cpus, divide_down(space, memory.size));
 	if (shape->whole_nodes && cpus + kind->reserved_cpus < kind->cpus)
 		return none;
 	cpus = divide_down(cpus / grain * grain, request->whole_cores ? kind->threads : 1);
 	if (memory.unit == MEMORY_PER_GPU) {
 		if (shape->whole_nodes && times(memory.size, partition->hardware.max_gpus) > space)
 			return none;
-		room.gpus = least(room.gpus, divide_down(space, memory.size));
+		room.gpus = smaller(room.gpus, divide_down(space, memory.size));
 	}
 	if (per_gpu)
-		room.gpus = least(room.gpus, cpus / per_gpu);
-	if (cpus < most(shape->node_cpus.min, request->cpus_per_node) ||
+		room.gpus = smaller(room.gpus, cpus / per_gpu);
+	if (cpus < larger(shape->node_cpus.min, request->cpus_per_node) ||
 	    (memory.unit == MEMORY_PER_NODE && memory.size > space) ||
-	    (shape->gpus.min && room.gpus < most(shape->node_gpus.min, 1)))
+	    (shape->gpus.min && room.gpus < larger(shape->node_gpus.min, 1)))
 		return none;
 
 	room.tasks = capped(divide_down(cpus, request->cpus_per_task), request->tasks_per_node);
 	if (request->gpus[GPUS_PER_TASK])
-		room.tasks = least(room.tasks, room.gpus / request->gpus[GPUS_PER_TASK]);
+		room.tasks = smaller(room.tasks, room.gpus / request->gpus[GPUS_PER_TASK]);
 	return room;
 }
 
@@ -124,8 +124,8 @@ static bool nodes_suffice(const struct place *place, struct memory memory)
 
 	for (size_t i = 0; i < hardware->kind_count; i++) {
 		struct room room = room_on(place, &hardware->kinds[i], memory);
-		uint64_t alone = least(hardware->kinds[i].count, allowed);
-		uint64_t more = least(alone, allowed - nodes);
+		uint64_t alone = smaller(hardware->kinds[i].count, allowed);
+		uint64_t more = smaller(alone, allowed - nodes);
 
 		if (!room.tasks)
 			continue;
@@ -149,11 +149,11 @@ bool place_fits(const struct place *place, uint32_t time)
 
 	if (partition->closed || partition->stopped || request->picks_nodes || request->odd_layout)
 		return false;
-	if (most(time, request->time_min) > place_max_time(place) ||
+	if (larger(time, request->time_min) > place_max_time(place) ||
 	    (!time && partition->bans_untimed))
 		return false;
 	if (capped(request->max_nodes, partition->max_nodes) < request->max_nodes ||
-	    most(request->min_nodes, 1) < partition->min_nodes)
+	    larger(request->min_nodes, 1) < partition->min_nodes)
 		return false;
 	memory = memory_effective(place, default_memory(place, 1));
 	return memory_is_allowed(place, memory) && limits_allow(place, memory) &&

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/arith.h"
 #include "common/array.h"
-#include "job_submit_backfill/arith.h"
 
 bool node_kind_equal(const struct node_kind *a, const struct node_kind *b)
 {
@@ -58,7 +58,7 @@ static bool gpu_type_add(struct hardware *hardware, struct gres type)
 	struct gres *types = gpu_type_find(hardware, &type);
 
 	if (types) {
-		types->count = narrow(most(types->count, type.count));
+		types->count = narrow(larger(types->count, type.count));
 		return true;
 	}
 	types = array_grow(hardware->gpu_types, hardware->gpu_type_count, sizeof(*types));
@@ -83,11 +83,11 @@ static void totals_add(struct hardware *hardware, const struct node_kind *nodes)
 	if (gpus && (!hardware->max_gpus || gpu_share < hardware->gpu_share))
 		hardware->gpu_share = gpu_share;
 	hardware->nodes += nodes->count;
-	hardware->max_cpus = narrow(most(hardware->max_cpus, nodes->cpus));
-	hardware->max_gpus = narrow(most(hardware->max_gpus, gpus));
-	hardware->max_threads = narrow(most(hardware->max_threads, nodes->threads));
-	hardware->max_grain = narrow(most(hardware->max_grain, nodes->grain));
-	hardware->max_memory = most(hardware->max_memory, nodes->memory);
+	hardware->max_cpus = narrow(larger(hardware->max_cpus, nodes->cpus));
+	hardware->max_gpus = narrow(larger(hardware->max_gpus, gpus));
+	hardware->max_threads = narrow(larger(hardware->max_threads, nodes->threads));
+	hardware->max_grain = narrow(larger(hardware->max_grain, nodes->grain));
+	hardware->max_memory = larger(hardware->max_memory, nodes->memory);
 }
 
 bool hardware_add(struct hardware *hardware, const struct node_kind *nodes)

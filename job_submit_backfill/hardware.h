@@ -1,7 +1,7 @@
 /* A partition's nodes, summed up so that no rule has to walk them. Starts zeroed. */
 #pragma once
 
-#include "job_submit_backfill/gres.h"
+#include "common/gres.h"
 
 /* Nodes of further kinds count in the totals, but are not relied on to run a job. */
 #define HARDWARE_MAX_KINDS 64

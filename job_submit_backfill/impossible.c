@@ -1,6 +1,6 @@
 /* Requests that can never run in a partition. Only what is certain belongs here. */
+#include "common/arith.h"
 #include "common/array.h"
-#include "job_submit_backfill/arith.h"
 #include "job_submit_backfill/place.h"
 
 #define MAX_LISTED_TYPES 16
@@ -59,7 +59,7 @@ static bool outgrows_memory(const struct place *place, struct line *why)
 	if (memory.unit == MEMORY_PER_CPU)
 		units = place->shape.node_cpus.min;
 	else if (memory.unit == MEMORY_PER_GPU)
-		units = place->shape.gpus.min ? most(place->shape.node_gpus.min, 1) : 0;
+		units = place->shape.gpus.min ? larger(place->shape.node_gpus.min, 1) : 0;
 	if (!max || place->partition->memory_untracked || times(memory.size, units) <= max)
 		return false;
 	line_format(why,
@@ -137,7 +137,7 @@ static bool outgrows_gpus(const struct place *place, struct line *why)
 {
 	const struct request *request = place->request;
 	const struct hardware *hardware = &place->partition->hardware;
-	uint64_t needed = most(place->shape.node_gpus.min, 1), max = hardware->max_gpus;
+	uint64_t needed = larger(place->shape.node_gpus.min, 1), max = hardware->max_gpus;
 
 	if (!hardware->nodes || !place->shape.gpus.min)
 		return false;

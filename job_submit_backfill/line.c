@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/arith.h"
 #include "common/text.h"
-#include "job_submit_backfill/arith.h"
 
 void line_clear(struct line *line)
 {
@@ -40,6 +40,6 @@ void line_add_foreign(struct line *line, const char *text, size_t length)
 {
 	char word[64] = "";
 
-	memcpy(word, text, (size_t)least(length, sizeof(word) - 1));
+	memcpy(word, text, (size_t)smaller(length, sizeof(word) - 1));
 	line_add(line, text_sanitize(word));
 }

@@ -1,6 +1,6 @@
 #include "job_submit_backfill/place.h"
 
-#include "job_submit_backfill/arith.h"
+#include "common/arith.h"
 
 void place_open(struct place *place, const struct policy *policy, const struct cluster *cluster,
                 const struct request *request, struct partition *partition)
@@ -26,10 +26,10 @@ uint32_t place_max_time(const struct place *place)
 		capped(capped(MINUTES_UNLIMITED, place->partition->max_time), limits->max_time);
 
 	if (limits->cpu_minutes)
-		time = least(time, divide_down(limits->cpu_minutes, place->shape.cpus.max));
+		time = smaller(time, divide_down(limits->cpu_minutes, place->shape.cpus.max));
 	if (limits->gpu_minutes && place->shape.gpus.max)
-		time = least(time, divide_down(limits->gpu_minutes, place->shape.gpus.max));
-	return narrow(most(time, 1));
+		time = smaller(time, divide_down(limits->gpu_minutes, place->shape.gpus.max));
+	return narrow(larger(time, 1));
 }
 
 /* A change of account or QOS may end an exemption that the job was accepted under. */

@@ -1,6 +1,6 @@
 #include "job_submit_backfill/request.h"
 
-#include "job_submit_backfill/arith.h"
+#include "common/arith.h"
 
 /* As in Slurm, the later of two entries for one type replaces the earlier. */
 static void typed_add(struct request *request, enum gpu_scope scope, const struct gres *gres)
@@ -39,7 +39,7 @@ void request_add_gres(struct request *request, enum gpu_scope scope, const char 
 	for (size_t i = 0; i < request->typed_count; i++)
 		if (request->typed[i].scope == scope)
 			typed += request->typed[i].gres.count;
-	request->gpus[scope] = narrow(most(untyped, typed));
+	request->gpus[scope] = narrow(larger(untyped, typed));
 }
 
 const char *memory_option(enum memory_unit unit)

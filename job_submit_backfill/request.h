@@ -1,8 +1,8 @@
 /* What a job asks for. Times are minutes, memory is MiB, and zero or NULL means "not stated". */
 #pragma once
 
+#include "common/gres.h"
 #include "common/units.h"
-#include "job_submit_backfill/gres.h"
 
 #define REQUEST_MAX_GPU_TYPES 8
 

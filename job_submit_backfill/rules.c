@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "job_submit_backfill/arith.h"
+#include "common/arith.h"
 #include "job_submit_backfill/place.h"
 
 struct submission {

@@ -1,5 +1,5 @@
 /* Bounds on the nodes, CPUs and GPUs that Slurm will give a request. */
-#include "job_submit_backfill/arith.h"
+#include "common/arith.h"
 #include "job_submit_backfill/place.h"
 
 static bool asks_for_gpus(const struct request *request)
@@ -16,36 +16,37 @@ static uint64_t tasks_on(const struct request *request, uint64_t nodes)
 	if (request->tasks)
 		return request->tasks;
 	if (gpus[GPUS_PER_TASK])
-		tasks = most(tasks, gpus[GPUS_PER_JOB] / gpus[GPUS_PER_TASK]);
-	return most(tasks, times(request->tasks_per_gpu,
-	                         most(gpus[GPUS_PER_JOB], times(gpus[GPUS_PER_NODE], nodes))));
+		tasks = larger(tasks, gpus[GPUS_PER_JOB] / gpus[GPUS_PER_TASK]);
+	return larger(tasks, times(request->tasks_per_gpu,
+	                           larger(gpus[GPUS_PER_JOB], times(gpus[GPUS_PER_NODE], nodes))));
 }
 
 static uint64_t gpus_on(const struct request *request, uint64_t nodes)
 {
 	const uint32_t *gpus = request->gpus;
 	uint64_t tasks = tasks_on(request, nodes);
-	uint64_t count = most(gpus[GPUS_PER_JOB], times(gpus[GPUS_PER_TASK], tasks));
+	uint64_t count = larger(gpus[GPUS_PER_JOB], times(gpus[GPUS_PER_TASK], tasks));
 
 	if (request->tasks_per_gpu && !asks_for_gpus(request))
 		count = tasks / request->tasks_per_gpu;
-	return most(count, times(most(gpus[GPUS_PER_NODE], gpus[GPUS_PER_SOCKET]), nodes));
+	return larger(count, times(larger(gpus[GPUS_PER_NODE], gpus[GPUS_PER_SOCKET]), nodes));
 }
 
 static struct range nodes_of(const struct request *request, const struct partition *partition)
 {
-	struct range nodes = { most(most(request->min_nodes, partition->min_nodes), 1), 0 };
+	struct range nodes = { larger(larger(request->min_nodes, partition->min_nodes), 1), 0 };
 	uint64_t spread = tasks_on(request, nodes.min);
 
 	if (!request->tasks)
-		spread = most(request->gpus[GPUS_PER_JOB],
-		              request->tasks_per_node
-		                      ? nodes.min
-		                      : most(spread, divide_up(request->cpus,
-		                                               most(request->cpus_per_task,
-		                                                    request->cpus_per_node))));
+		spread =
+			larger(request->gpus[GPUS_PER_JOB],
+		               request->tasks_per_node
+		                       ? nodes.min
+		                       : larger(spread, divide_up(request->cpus,
+		                                                  larger(request->cpus_per_task,
+		                                                         request->cpus_per_node))));
 	nodes.max = capped(stated_or(request->max_nodes, spread), partition->hardware.nodes);
-	nodes.max = most(nodes.min, nodes.max);
+	nodes.max = larger(nodes.min, nodes.max);
 	return nodes;
 }
 
@@ -59,10 +60,10 @@ static void gpus_bound(struct shape *shape, const struct request *request,
 		return;
 	shape->gpus.max = gpus_on(request, shape->nodes.max);
 	shape->node_gpus.min =
-		most(most(gpus[GPUS_PER_NODE], gpus[GPUS_PER_SOCKET]), gpus[GPUS_PER_TASK]);
+		larger(larger(gpus[GPUS_PER_NODE], gpus[GPUS_PER_SOCKET]), gpus[GPUS_PER_TASK]);
 	if (request->max_nodes && request->max_nodes == shape->nodes.min)
-		shape->node_gpus.min =
-			most(shape->node_gpus.min, divide_up(shape->gpus.min, request->max_nodes));
+		shape->node_gpus.min = larger(shape->node_gpus.min,
+		                              divide_up(shape->gpus.min, request->max_nodes));
 	shape->node_gpus.max =
 		capped(stated_or(gpus[GPUS_PER_NODE], shape->gpus.max), hardware->max_gpus);
 	if (shape->whole_nodes || gpus[GPUS_PER_SOCKET]) {
@@ -85,32 +86,33 @@ static void cpus_bound_below(struct shape *shape, const struct request *request)
 		return;
 	}
 	if (!request->tasks || request->tasks >= times(request->tasks_per_node, shape->nodes.min))
-		node_tasks = most(node_tasks, request->tasks_per_node);
-	shape->node_cpus.min = most(most(times(node_tasks, per_task), stated),
-	                            times(request->cpus_per_gpu, shape->node_gpus.min));
-	shape->cpus.min = most(most(times(shape->tasks, per_task), request->cpus),
-	                       most(times(stated, shape->nodes.min),
-	                            times(request->cpus_per_gpu, shape->gpus.min)));
+		node_tasks = larger(node_tasks, request->tasks_per_node);
+	shape->node_cpus.min = larger(larger(times(node_tasks, per_task), stated),
+	                              times(request->cpus_per_gpu, shape->node_gpus.min));
+	shape->cpus.min = larger(larger(times(shape->tasks, per_task), request->cpus),
+	                         larger(times(stated, shape->nodes.min),
+	                                times(request->cpus_per_gpu, shape->gpus.min)));
 }
 
 static void cpus_bound_above(struct shape *shape, const struct request *request,
                              const struct partition *partition)
 {
 	const struct hardware *hardware = &partition->hardware;
-	uint64_t threads = request->whole_cores ? most(hardware->max_threads, 1) : 1;
-	uint64_t grain = most(hardware->max_grain, 1);
+	uint64_t threads = request->whole_cores ? larger(hardware->max_threads, 1) : 1;
+	uint64_t grain = larger(hardware->max_grain, 1);
 	uint64_t per_task = stated_or(request->cpus_per_task, 1);
 	uint64_t per_gpu = stated_or(request->cpus_per_gpu, partition->default_cpus_per_gpu);
-	uint64_t asked = most(times(tasks_on(request, shape->nodes.max), per_task), request->cpus);
+	uint64_t asked =
+		larger(times(tasks_on(request, shape->nodes.max), per_task), request->cpus);
 	uint64_t node_tasks =
-		most(request->tasks_per_node, divide_up(request->tasks, shape->nodes.max));
+		larger(request->tasks_per_node, divide_up(request->tasks, shape->nodes.max));
 	uint64_t node = request->tasks_per_node ? times(node_tasks, per_task) : asked;
-	uint64_t all = most(asked, times(per_gpu, shape->gpus.max));
+	uint64_t all = larger(asked, times(per_gpu, shape->gpus.max));
 
 	if (!request->tasks && !request->tasks_per_gpu && !request->gpus[GPUS_PER_TASK] &&
 	    !request->tasks_per_node && request->cpus <= times(per_task, shape->nodes.min))
 		node = per_task;
-	node = most(most(node, request->cpus_per_node), times(per_gpu, shape->node_gpus.max));
+	node = larger(larger(node, request->cpus_per_node), times(per_gpu, shape->node_gpus.max));
 	node = times(divide_up(times(node, threads), grain), grain);
 	if (request->cpus_per_node > per_task)
 		all = plus(all, times(request->cpus_per_node, shape->nodes.max));
@@ -119,7 +121,7 @@ static void cpus_bound_above(struct shape *shape, const struct request *request,
 	if (shape->whole_nodes || request->odd_layout)
 		node = all = UINT64_MAX;
 	shape->node_cpus.max = capped(node, hardware->max_cpus);
-	shape->cpus.max = least(all, times(shape->node_cpus.max, shape->nodes.max));
+	shape->cpus.max = smaller(all, times(shape->node_cpus.max, shape->nodes.max));
 }
 
 struct shape shape_of(const struct request *request, const struct partition *partition)

@@ -1,6 +1,6 @@
 /* Refusals that the policy asks for. */
+#include "common/arith.h"
 #include "common/array.h"
-#include "job_submit_backfill/arith.h"
 #include "job_submit_backfill/place.h"
 
 static bool lacks_time(const struct place *place, struct line *why)
@@ -9,8 +9,8 @@ static bool lacks_time(const struct place *place, struct line *why)
 		return false;
 	line_format(why, "partition %s needs a time limit; add one such as %s=%s",
 	            place->partition->name, place_time_option(place),
-	            minutes_format(narrow(least(stated_or(place->settings->default_time, 60),
-	                                        place_max_time(place))))
+	            minutes_format(narrow(smaller(stated_or(place->settings->default_time, 60),
+	                                          place_max_time(place))))
 	                    .text);
 	return true;
 }
@@ -39,14 +39,14 @@ static bool sits_too_long(const struct place *place, struct line *why)
 	const struct request *request = place->request;
 	uint64_t max = place->settings->max_interactive_time;
 
-	if (!request->interactive || !max || most(request->time, request->time_min) <= max)
+	if (!request->interactive || !max || larger(request->time, request->time_min) <= max)
 		return false;
 	line_format(why,
 	            "an interactive job in partition %s may run for %s; "
 	            "use %s=%s or less, or submit it with sbatch",
 	            place->partition->name, minutes_format(narrow(max)).text,
 	            place_time_option(place),
-	            minutes_format(narrow(least(max, place_max_time(place)))).text);
+	            minutes_format(narrow(smaller(max, place_max_time(place)))).text);
 	return true;
 }
 

@@ -1,5 +1,5 @@
 /* Reading and changing a job description. */
-#include "job_submit_backfill/arith.h"
+#include "common/arith.h"
 #include "job_submit_backfill/slurmctld/adapter.h"
 
 struct memory memory_read(uint64_t value)
@@ -19,7 +19,7 @@ static uint32_t per_gpu(const char *list)
 
 	while (gres_next(&list, &gres))
 		if (gres.kind == GRES_GPU)
-			count = most(count, gres.count);
+			count = larger(count, gres.count);
 	return narrow(count);
 }
 

@@ -2,7 +2,7 @@
  * The QOS and association limits on one job. For each limit, Slurm takes the first that sets it of:
  * the partition's QOS and the job's (swapped by the flag OverPartQOS), then the association.
  */
-#include "job_submit_backfill/arith.h"
+#include "common/arith.h"
 #include "job_submit_backfill/slurmctld/adapter.h"
 
 enum limit_use { PER_JOB, PER_NODE, AT_LEAST, MINUTES };
@@ -67,13 +67,13 @@ static uint64_t limit_value(const struct reading *reading, const struct tres_lim
 		return value;
 	for (; association;
 	     association = limit->of_group ? association->usage->parent_assoc_ptr : NULL)
-		value = least(value, tres_at(association, limit->in_association, tres));
+		value = smaller(value, tres_at(association, limit->in_association, tres));
 	return limit->use == MINUTES ? value : scaled(value, reading->limit_factor);
 }
 
 static void tighten(uint64_t *limit, uint64_t value)
 {
-	*limit = capped(most(value, 1), *limit);
+	*limit = capped(larger(value, 1), *limit);
 }
 
 /* The most of a TRES that the job could be charged for on one node. */
@@ -127,7 +127,7 @@ static void take_limit(const struct reading *reading, enum limit_use use, size_t
 	if (use == MINUTES) {
 		take_minutes(reading, tres, value);
 	} else if (resource != RESOURCES && use == AT_LEAST) {
-		limits->at_least[resource] = most(limits->at_least[resource], value);
+		limits->at_least[resource] = larger(limits->at_least[resource], value);
 	} else if (resource != RESOURCES) {
 		tighten(use == PER_JOB ? &limits->per_job[resource] : &limits->per_node[resource],
 		        value);
@@ -141,14 +141,14 @@ static void take_wall_time(const struct reading *reading)
 	uint64_t of_job = association->max_wall_pj, of_group = INFINITE;
 
 	for (; association; association = association->usage->parent_assoc_ptr)
-		of_group = least(of_group, association->grp_wall);
+		of_group = smaller(of_group, association->grp_wall);
 	for (size_t i = 2; i-- > 0;) {
 		if (reading->qos[i] && reading->qos[i]->max_wall_pj != INFINITE)
 			of_job = reading->qos[i]->max_wall_pj;
 		if (reading->qos[i] && reading->qos[i]->grp_wall != INFINITE)
 			of_group = reading->qos[i]->grp_wall;
 	}
-	uint64_t wall = least(of_job, of_group);
+	uint64_t wall = smaller(of_job, of_group);
 
 	if (wall && wall < NO_VAL)
 		reading->limits->max_time = narrow(capped(wall, reading->limits->max_time));

@@ -1,5 +1,5 @@
 /* The controller's partitions, cached so that a submission costs the same on any cluster. */
-#include "job_submit_backfill/arith.h"
+#include "common/arith.h"
 #include "job_submit_backfill/slurmctld/adapter.h"
 
 /* Nodes report their GPUs as they register, which touches no partition. */
@@ -54,9 +54,9 @@ static struct node_kind node_read(const node_record_t *node, unsigned select)
 	struct node_kind kind = {
 		.count = 1,
 		.cpus = config->cpus,
-		.reserved_cpus = narrow(node->cpus - least(node->cpus_efctv, node->cpus)),
+		.reserved_cpus = narrow(node->cpus - smaller(node->cpus_efctv, node->cpus)),
 		.threads = narrow(divide_up(config->cpus, cores)),
-		.memory = config->real_memory - least(node->mem_spec_limit, config->real_memory),
+		.memory = config->real_memory - smaller(node->mem_spec_limit, config->real_memory),
 		.gres = node->gres,
 	};
 
@@ -82,7 +82,7 @@ static void survey_nodes(const part_record_t *part, struct survey *survey,
 		struct node_kind kind = node_read(node, select_parameters(part));
 
 		for (size_t t = 0; node->tres_cnt && t < survey->tres_count; t++)
-			survey->node_tres[t] = most(survey->node_tres[t], node->tres_cnt[t]);
+			survey->node_tres[t] = larger(survey->node_tres[t], node->tres_cnt[t]);
 		if (node_kind_equal(&kind, &run)) {
 			run.count++;
 			continue;

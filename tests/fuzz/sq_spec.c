@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/gres.h"
 #include "tools/sq/spec.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,8 +1,8 @@
 /* What must hold for any policy, partition and request. */
 #include <stdio.h>
 
+#include "common/arith.h"
 #include "common/array.h"
-#include "job_submit_backfill/arith.h"
 #include "tests/unit/backfill.h"
 
 enum { SITES = 400, REQUESTS = 100 };
@@ -70,7 +70,7 @@ static void check_default_in(const struct partition *partition, const struct req
                              const struct decision *decision)
 {
 	uint64_t time = decision->time, size = decision->memory.size;
-	uint64_t cpus = (uint64_t)most(request->tasks, 1) * most(request->cpus_per_task, 1);
+	uint64_t cpus = (uint64_t)larger(request->tasks, 1) * larger(request->cpus_per_task, 1);
 
 	CHECK(!time || !partition->bans_untimed);
 	CHECK(time == capped(time, limits.max_time));

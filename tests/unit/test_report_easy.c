@@ -1,9 +1,10 @@
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
+#include "common/alloc.h"
 #include "common/array.h"
 #include "tests/unit/unit.h"
-#include "tools/sguard/report/alloc.h"
 #include "tools/sguard/report/easy.h"
 #include "tools/sguard/report/sample.h"
 

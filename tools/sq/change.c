@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "common/alloc.h"
 #include "common/units.h"
-#include "tools/sq/alloc.h"
 
 #define YEAR_MINUTES (365UL * 24 * 60) /* what backfill takes no limit to mean */
 #define LEAST_MEMORY 128
@@ -167,7 +167,7 @@ static void argument_add(char **line, const char *key, uint64_t from, uint64_t t
 
 char *change_arguments(const struct request *from, const struct request *to)
 {
-	char *line = alloc_printf("%s", "");
+	char *line = alloc_copy("");
 
 	if (from->minutes != to->minutes) {
 		if (from->has_time_min)

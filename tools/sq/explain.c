@@ -1,10 +1,11 @@
 #include "tools/sq/explain.h"
 
+#include <stdio.h>
 #include <string.h>
 
+#include "common/alloc.h"
 #include "common/array.h"
 #include "common/text.h"
-#include "tools/sq/alloc.h"
 #include "tools/sq/sheet.h"
 
 static const struct {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "tools/sq/alloc.h"
+#include "common/alloc.h"
 
 #define FAR_FACTOR 4
 #define FAR_SECONDS 3600

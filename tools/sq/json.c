@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "tools/sq/alloc.h"
+#include "common/alloc.h"
 #include "tools/sq/words.h"
 
 void json_null(const char *key)

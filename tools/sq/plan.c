@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "common/alloc.h"
 #include "common/text.h"
-#include "tools/sq/alloc.h"
 #include "tools/sq/spec.h"
 
 /* Time to read the advice and type the command. */
@@ -65,8 +65,7 @@ static void hold_unnamed_nodes(const struct snapshot *snapshot, const struct job
 	const struct partition *partition;
 
 	while ((partition = partition_next(snapshot, &names))) {
-		for_each_node(i, partition->nodes, snapshot->node_count)
-		{
+		for_each_node (i, partition->nodes, snapshot->node_count) {
 			const struct node *node = &snapshot->nodes[i];
 			bool has_room =
 				minus(node->cpus_usable, node->cpus_used) >= request->cpus_per_node;
@@ -109,8 +108,7 @@ static time_t partition_first_end(const struct snapshot *snapshot,
 {
 	time_t first = 0;
 
-	for_each_node(i, partition->nodes, snapshot->node_count)
-	{
+	for_each_node (i, partition->nodes, snapshot->node_count) {
 		time_t end = snapshot->nodes[i].first_end;
 
 		if (end && (!first || end < first))
@@ -138,7 +136,7 @@ static void hold_for_heads(const struct snapshot *snapshot, const struct job *as
 		time_t from = snapshot->backfill ? partition_first_end(snapshot, partition)
 		                                 : snapshot->now;
 
-		for_each_node(i, from ? partition->nodes : NULL, snapshot->node_count)
+		for_each_node (i, from ? partition->nodes : NULL, snapshot->node_count)
 			hold_tighten(&holds[i], hold_for_job(snapshot, heads[p], from));
 	}
 	free(heads);
@@ -152,7 +150,7 @@ static void hold_for_plans(const struct snapshot *snapshot, const struct job *as
 
 		if (!job->planned || !is_ahead(job, asker))
 			continue;
-		for_each_node(i, job->planned, snapshot->node_count)
+		for_each_node (i, job->planned, snapshot->node_count)
 			hold_tighten(&holds[i], hold_for_job(snapshot, job, job->start));
 		if (job_task_count(job) > 1 || strchr(job->partitions, ','))
 			hold_unnamed_nodes(snapshot, job, holds);
@@ -168,8 +166,7 @@ static void hold_for_reservation(const struct snapshot *snapshot,
 		.reservation = reservation,
 	};
 
-	for_each_node(i, reservation->nodes, snapshot->node_count)
-	{
+	for_each_node (i, reservation->nodes, snapshot->node_count) {
 		if (reservation->cpus && reservation->start <= snapshot->now)
 			holds[i].cpus += reservation->cpus[i];
 		else
@@ -185,8 +182,7 @@ static void hold_outside(const struct snapshot *snapshot, const struct reservati
 		holds[i] = (struct hold){ .from = snapshot->now, .cpus = NO_LIMIT };
 	if (reservation->start > snapshot->now)
 		return;
-	for_each_node(i, reservation->nodes, snapshot->node_count)
-	{
+	for_each_node (i, reservation->nodes, snapshot->node_count) {
 		const struct node *node = &snapshot->nodes[i];
 
 		holds[i] = (struct hold){

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "tools/sq/alloc.h"
+#include "common/alloc.h"
+#include "common/gres.h"
 #include "tools/sq/spec.h"
 
 static struct gap gap_measure(const struct partition *partition, const struct node *node,
@@ -36,16 +37,16 @@ struct room room_create(const struct snapshot *snapshot, const struct partition 
 	struct room room = { .partition = partition };
 	size_t size = 0;
 
-	for_each_node(i, request->required, snapshot->node_count)
-	{
+	for_each_node (i, request->required, snapshot->node_count) {
 		marks[i] = REQUIRED;
 		room.required++;
 	}
-	for_each_node(i, request->excluded, snapshot->node_count) marks[i] = EXCLUDED;
-	for_each_node(i, partition->nodes, snapshot->node_count) size++;
+	for_each_node (i, request->excluded, snapshot->node_count)
+		marks[i] = EXCLUDED;
+	for_each_node (i, partition->nodes, snapshot->node_count)
+		size++;
 	room.gaps = alloc_array(size, sizeof(*room.gaps));
-	for_each_node(i, partition->nodes, snapshot->node_count)
-	{
+	for_each_node (i, partition->nodes, snapshot->node_count) {
 		const struct node *node = &snapshot->nodes[i];
 
 		if (!node->name || marks[i] == EXCLUDED ||

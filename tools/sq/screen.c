@@ -1,13 +1,14 @@
 #include "tools/sq/screen.h"
 
 #include <langinfo.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "common/alloc.h"
 #include "common/table.h"
 #include "common/text.h"
-#include "tools/sq/alloc.h"
 
 #define USUAL_WIDTH 80
 #define PROSE_WIDTH 100
@@ -49,10 +50,12 @@ static void fold(char *text, size_t width)
 
 void screen_say(const char *color, const char *format, ...)
 {
-	char *text;
+	va_list args;
 
-	alloc_from_arguments(text, format);
-	text_sanitize(text);
+	va_start(args, format);
+	char *text = text_sanitize(alloc_vprintf(format, args));
+
+	va_end(args);
 	/* Chinese may break anywhere, so the terminal's own wrapping suits it. */
 	if (screen_width() && words_width(text, strlen(text)) == strlen(text))
 		fold(text, smaller(screen_width(), PROSE_WIDTH));
@@ -62,7 +65,7 @@ void screen_say(const char *color, const char *format, ...)
 
 void screen_command(const char *command)
 {
-	char *text = alloc_printf("%s", command);
+	char *text = alloc_copy(command);
 
 	line_print(CYAN, "  ", text_sanitize(text));
 	free(text);

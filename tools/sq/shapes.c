@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#include "tools/sq/alloc.h"
+#include "common/alloc.h"
 
 #define DRAWS 2048
 #define MAX_SAMPLES 512

@@ -1,11 +1,12 @@
 #include "tools/sq/sheet.h"
 
+#include <stdio.h>
 #include <string.h>
 
+#include "common/alloc.h"
 #include "common/array.h"
 #include "common/table.h"
 #include "common/text.h"
-#include "tools/sq/alloc.h"
 
 #define MAX_FIELDS 16
 /* In a pipe, one long cell pushes the rest of its own row and pads no other. */
@@ -28,15 +29,11 @@ struct sheet {
 
 static void cell_add(struct sheet *sheet, const char *color, const char *text)
 {
-	char *copy = strdup(text);
-
-	alloc_check(copy);
-
+	char *copy = alloc_copy(text);
 	size_t length = strlen(text_sanitize(copy)), width = words_width(copy, length),
 	       field = sheet->next_field;
 
-	sheet->cells = array_grow(sheet->cells, sheet->cell_count, sizeof(*sheet->cells));
-	alloc_check(sheet->cells);
+	sheet->cells = alloc_grow(sheet->cells, sheet->cell_count, sizeof(*sheet->cells));
 	sheet->cells[sheet->cell_count++] =
 		(struct cell){ copy, color, (uint32_t)length, (uint32_t)width };
 	sheet->widths[field] = larger(sheet->widths[field], width);

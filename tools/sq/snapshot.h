@@ -7,6 +7,8 @@
 #include <sys/types.h>
 #include <time.h>
 
+#include "common/arith.h"
+
 #define NO_LIMIT UINT64_MAX
 #define NO_TASK UINT32_MAX
 #define NO_OWNER ((uid_t)-1)
@@ -116,16 +118,6 @@ struct snapshot {
 	time_t backfill_interval, backfill_resolution;
 	bool nodes_hidden, partitions_hidden, jobs_hidden, reservations_hidden; /* by PrivateData */
 };
-
-static inline uint64_t smaller(uint64_t a, uint64_t b)
-{
-	return a < b ? a : b;
-}
-
-static inline uint64_t larger(uint64_t a, uint64_t b)
-{
-	return a > b ? a : b;
-}
 
 /* What is left of a total; never negative, and no limit stays no limit. */
 static inline uint64_t minus(uint64_t total, uint64_t used)

@@ -44,59 +44,6 @@ long parameter_value(const char *list, const char *name, long otherwise)
 	                                         : otherwise;
 }
 
-static bool is_count(const char *text, size_t length)
-{
-	size_t digits = strspn(text, DIGITS);
-
-	return digits &&
-	       (digits == length || (digits + 1 == length && strchr("KMGT", text[digits])));
-}
-
-bool gres_next(const char **list, struct gres *gres)
-{
-	const char *field = *list;
-
-	if (!field || !*field)
-		return false;
-	*gres = (struct gres){ .count = 1 };
-	if (strncmp(field, "gres:", 5) == 0 || strncmp(field, "gres/", 5) == 0)
-		field += 5;
-
-	size_t length = strcspn(field, ":=,;(");
-
-	gres->is_gpu = length == 3 && strncmp(field, "gpu", 3) == 0;
-	gres->is_cpu = length == 3 && strncmp(field, "cpu", 3) == 0;
-	field += length;
-
-	for (; *field == ':' || *field == '='; field += length) {
-		field++;
-		/* Some releases spell a missing type "(null)". */
-		length = strncmp(field, "(null)", 6) == 0 ? 6 : strcspn(field, ":=,;(");
-		if (field[length] != ':' && field[length] != '=' && is_count(field, length)) {
-			gres->count = strtoull(field, NULL, 10);
-		} else if (!gres->type) {
-			gres->type = field;
-			gres->type_length = length;
-		}
-	}
-	if (*field == '(')
-		field += strcspn(field, ")");
-	field += strcspn(field, ",;");
-	*list = field + (*field != '\0');
-	return true;
-}
-
-uint64_t gres_gpus(const char *list, const char *type)
-{
-	uint64_t count = 0;
-
-	for (struct gres gres; gres_next(&list, &gres);)
-		if (gres.is_gpu && (!type || (gres.type && strlen(type) == gres.type_length &&
-		                              strncmp(type, gres.type, gres.type_length) == 0)))
-			count += gres.count;
-	return count;
-}
-
 /* Reads digits and nothing else, unlike strtoul(). */
 static bool number_take(const char **text, uint32_t *number)
 {

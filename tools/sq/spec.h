@@ -11,19 +11,6 @@ bool lists_meet(const char *list, const char *other);
 /* The count of one name in a TRES list such as cpu=4,node=1,gres/gpu=2. */
 uint64_t tres_count(const char *list, const char *name);
 
-/* One item of gpu:a100:2(IDX:0,3),nic:1 or of gres/gpu:a100=2. The type points into the list. */
-struct gres {
-	const char *type;
-	size_t type_length;
-	uint64_t count;
-	bool is_gpu, is_cpu;
-};
-
-bool gres_next(const char **list, struct gres *gres);
-
-/* The GPUs of one type in a list, or of any if type is NULL. */
-uint64_t gres_gpus(const char *list, const char *type);
-
 /* How many of an array's tasks, such as 1-9:2,20%4, lie between first and last. */
 uint64_t tasks_count(const char *tasks, uint32_t first, uint32_t last);
 

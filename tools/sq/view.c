@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "common/alloc.h"
 #include "common/text.h"
-#include "tools/sq/alloc.h"
 #include "tools/sq/json.h"
 
 bool view_check_partitions(const struct snapshot *snapshot, const struct options *options,
@@ -12,7 +12,7 @@ bool view_check_partitions(const struct snapshot *snapshot, const struct options
 	if (!options->partitions || snapshot->partitions_hidden)
 		return true;
 
-	char *names = alloc_printf("%s", options->partitions), *rest = names;
+	char *names = alloc_copy(options->partitions), *rest = names;
 	bool known = true;
 
 	for (const char *name; known && (name = strsep(&rest, ","));) {

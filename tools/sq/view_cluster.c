@@ -1,8 +1,8 @@
 /* The partitions and the nodes. */
 #include <string.h>
 
+#include "common/alloc.h"
 #include "common/array.h"
-#include "tools/sq/alloc.h"
 #include "tools/sq/json.h"
 #include "tools/sq/view.h"
 
@@ -105,8 +105,9 @@ static struct usage partition_usage(const struct snapshot *snapshot,
 		usage.total = partition->cpus;
 		usage.nodes = partition->node_count;
 	}
-	for_each_node(i, partition->nodes, snapshot->node_count) if (snapshot->nodes[i].name)
-		usage_add(&usage, &snapshot->nodes[i]);
+	for_each_node (i, partition->nodes, snapshot->node_count)
+		if (snapshot->nodes[i].name)
+			usage_add(&usage, &snapshot->nodes[i]);
 	return usage;
 }
 
@@ -199,8 +200,7 @@ static struct member *members_find(const struct snapshot *snapshot, const struct
 		const char *before = NULL, *after = partition->name;
 		bool wanted = view_wants(options, partition);
 
-		for_each_node(i, partition->nodes, snapshot->node_count)
-		{
+		for_each_node (i, partition->nodes, snapshot->node_count) {
 			if (members[i].partitions != before) {
 				before = members[i].partitions;
 				after = before ? alloc_printf("%s,%s", before, partition->name)
@@ -210,7 +210,8 @@ static struct member *members_find(const struct snapshot *snapshot, const struct
 			members[i].in_wanted_partition |= wanted;
 		}
 	}
-	for_each_node(i, named, snapshot->node_count) members[i].named = true;
+	for_each_node (i, named, snapshot->node_count)
+		members[i].named = true;
 	return members;
 }
 

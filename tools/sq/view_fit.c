@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "common/alloc.h"
 #include "common/array.h"
 #include "common/units.h"
-#include "tools/sq/alloc.h"
 #include "tools/sq/json.h"
 #include "tools/sq/shapes.h"
 #include "tools/sq/view.h"

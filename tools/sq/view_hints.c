@@ -1,6 +1,7 @@
 #include <errno.h>
+#include <stdio.h>
 
-#include "tools/sq/alloc.h"
+#include "common/alloc.h"
 #include "tools/sq/hint.h"
 #include "tools/sq/json.h"
 #include "tools/sq/view.h"
@@ -8,7 +9,7 @@
 static void hint_say(enum hint_kind kind, const struct hint *hint)
 {
 	const struct job *job = hint->job;
-	char *id = alloc_printf("%s", words_job_id(job));
+	char *id = alloc_copy(words_job_id(job));
 	unsigned long others = hint->job_count - job_task_count(job);
 
 	if (others)

@@ -1,11 +1,12 @@
 /* One user's jobs, and everyone's queue. */
 #include <pwd.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "common/alloc.h"
 #include "common/array.h"
 #include "common/units.h"
-#include "tools/sq/alloc.h"
 #include "tools/sq/json.h"
 #include "tools/sq/reasons.h"
 #include "tools/sq/spec.h"

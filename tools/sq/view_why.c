@@ -1,7 +1,7 @@
 /* Why a job waits: finds the job, and tells the diagnosis as JSON or leaves it to explain.c. */
 #include <string.h>
 
-#include "tools/sq/alloc.h"
+#include "common/alloc.h"
 #include "tools/sq/explain.h"
 #include "tools/sq/json.h"
 #include "tools/sq/spec.h"
@@ -96,7 +96,7 @@ static char *command_create(const struct job *job, const struct job_id *id, cons
 		target = alloc_printf("%u_[%.*s]", job->array_id, (int)strcspn(job->tasks, "%"),
 		                      job->tasks);
 	else
-		target = alloc_printf("%s", words_job_id(job));
+		target = alloc_copy(words_job_id(job));
 
 	char *command = alloc_printf("scontrol %s %s%s%s", verb,
 	                             strcmp(verb, "update") == 0 ? "JobId=" : "",

@@ -3,10 +3,11 @@
 #include <inttypes.h>
 #include <pwd.h>
 #include <search.h>
+#include <stdio.h>
 #include <string.h>
 #include <wchar.h>
 
-#include "tools/sq/alloc.h"
+#include "common/alloc.h"
 
 #define MINUTE 60L
 #define HOUR (60 * MINUTE)
@@ -132,7 +133,7 @@ const char *words_user(uid_t uid)
 	struct user *user = alloc_array(1, sizeof(*user));
 
 	user->uid = uid;
-	user->name = entry ? alloc_printf("%s", entry->pw_name) : alloc_printf("%u", uid);
+	user->name = entry ? alloc_copy(entry->pw_name) : alloc_printf("%u", uid);
 	alloc_check(tsearch(user, &known, user_compare));
 	return user->name;
 }

@@ -1,12 +1,9 @@
 #include "tools/sguard/check/pool.h"
 
-#include <err.h>
 #include <stdalign.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "tools/sguard/commands.h"
+#include "common/alloc.h"
 
 /* The address sanitizer sees an overrun only at the end of a block. */
 #ifdef __SANITIZE_ADDRESS__
@@ -24,10 +21,8 @@ void *pool_alloc(struct pool *pool, size_t size)
 {
 	if (size >= pool->room) {
 		size_t room = size > BLOCK_SIZE ? size : BLOCK_SIZE;
-		struct pool_block *block = calloc(1, sizeof(*block) + room);
+		struct pool_block *block = alloc_array(1, sizeof(*block) + room);
 
-		if (!block)
-			errx(SGUARD_FAILED, "out of memory");
 		block->next = pool->blocks;
 		*pool = (struct pool){ block, (char *)block->data, room };
 	}
@@ -51,11 +46,8 @@ char *pool_strdup(struct pool *pool, const char *text)
 
 char *pool_vprintf(struct pool *pool, const char *format, va_list args)
 {
-	char *text, *copy;
+	char *text = alloc_vprintf(format, args), *copy = pool_strdup(pool, text);
 
-	if (vasprintf(&text, format, args) < 0)
-		errx(SGUARD_FAILED, "out of memory");
-	copy = pool_strdup(pool, text);
 	free(text);
 	return copy;
 }

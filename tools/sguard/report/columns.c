@@ -2,9 +2,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
+#include "common/alloc.h"
 #include "common/array.h"
-#include "tools/sguard/report/alloc.h"
 #include "tools/sguard/report/cells.h"
 
 /* Of two headings for one column, the earlier wins. */
@@ -62,7 +63,7 @@ static size_t match_headings(struct columns *columns, char *const *cells)
 bool columns_parse(struct columns *columns, const char *line)
 {
 	for (const char *delimiter = CELL_DELIMITERS; *delimiter; delimiter++) {
-		char *copy = alloc_check(strdup(line));
+		char *copy = alloc_copy(line);
 		char *cells[COLUMNS_MAX];
 		size_t width = cells_split(copy, *delimiter, cells, COLUMNS_MAX);
 

@@ -3,13 +3,15 @@
 #include <errno.h>
 #include <getopt.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <unistd.h>
 
+#include "common/alloc.h"
 #include "common/slurm_conf.h"
 #include "tools/sguard/commands.h"
 #include "tools/sguard/option.h"
-#include "tools/sguard/report/alloc.h"
 #include "tools/sguard/report/defaults.h"
 #include "tools/sguard/report/progress.h"
 #include "tools/sguard/report/report.h"
@@ -123,7 +125,7 @@ static bool report_on(const struct inputs *inputs, const struct options *options
 {
 	const struct site *site = &inputs->site;
 	const struct trial_setup setup = { inputs->current, inputs->own, tell_replay };
-	struct trial *trials = alloc_zeroed(site->pool_count, sizeof(*trials));
+	struct trial *trials = alloc_array(site->pool_count, sizeof(*trials));
 	bool ok = true;
 
 	defaults_mark(site, inputs->current);

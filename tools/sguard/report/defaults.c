@@ -1,7 +1,9 @@
 #include "tools/sguard/report/defaults.h"
 
 #include "job_submit_backfill/rules.h"
-#include "tools/sguard/report/alloc.h"
+#include <sys/param.h>
+
+#include "common/alloc.h"
 
 static uint32_t megabytes_of(struct memory memory, const struct job *job)
 {

@@ -1,8 +1,9 @@
 #include "tools/sguard/report/easy.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
-#include "tools/sguard/report/alloc.h"
+#include "common/alloc.h"
 #include "tools/sguard/report/timeline.h"
 
 /* An attempt's number is twice its job's index, plus this for the retry. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/sguard/report/alloc.h"
+#include "common/alloc.h"
 #include "tools/sguard/report/lines.h"
 #include "tools/sguard/report/sacct.h"
 #include "tools/sguard/report/swf.h"

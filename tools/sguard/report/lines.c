@@ -2,10 +2,11 @@
 
 #include <errno.h>
 #include <iconv.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/sguard/report/alloc.h"
+#include "common/alloc.h"
 
 enum { CHUNK = 1 << 16 };
 
@@ -22,7 +23,7 @@ struct lines {
 
 struct lines *lines_create(FILE *file)
 {
-	struct lines *lines = alloc_zeroed(1, sizeof(*lines));
+	struct lines *lines = alloc_array(1, sizeof(*lines));
 
 	lines->file = file;
 	lines->next = lines->end = lines->text;

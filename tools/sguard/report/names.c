@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/sguard/report/alloc.h"
+#include "common/alloc.h"
 
 struct name {
 	const char *text;
@@ -31,10 +31,10 @@ uint32_t names_intern(struct names *names, const char *text)
 
 	if (names_find(names, text, &number))
 		return number;
-	struct name *name = alloc_zeroed(1, sizeof(*name));
+	struct name *name = alloc_array(1, sizeof(*name));
 
 	names->text = alloc_grow(names->text, names->count, sizeof(*names->text));
-	name->text = names->text[names->count] = alloc_check(strdup(text));
+	name->text = names->text[names->count] = alloc_copy(text);
 	name->number = names->count;
 	alloc_check(tsearch(name, &names->tree, compare));
 	return names->count++;

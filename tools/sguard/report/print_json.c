@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/alloc.h"
 #include "common/json.h"
-#include "tools/sguard/report/alloc.h"
 #include "tools/sguard/report/report.h"
 
 static void put_counts(const size_t *outcomes)
@@ -114,7 +114,7 @@ static void put_partition(const struct site_partition *partition, const struct u
 
 static void put_lines(const char *lines)
 {
-	char *copy = alloc_check(strdup(lines)), *rest;
+	char *copy = alloc_copy(lines), *rest;
 
 	for (char *line = strtok_r(copy, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
 		json_string(NULL, line);

@@ -1,10 +1,12 @@
 /* The text about one partition. */
 #include <langinfo.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
+#include "common/alloc.h"
 #include "common/array.h"
 #include "common/table.h"
-#include "tools/sguard/report/alloc.h"
 #include "tools/sguard/report/report.h"
 #include "tools/sguard/report/words.h"
 

@@ -1,8 +1,11 @@
 #include "tools/sguard/report/proposals.h"
 
+#include <stdio.h>
+#include <sys/param.h>
+
+#include "common/alloc.h"
 #include "common/array.h"
 #include "common/text.h"
-#include "tools/sguard/report/alloc.h"
 #include "tools/sguard/report/defaults.h"
 #include "tools/sguard/report/sample.h"
 

@@ -7,8 +7,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-#include "tools/sguard/report/alloc.h"
+#include "common/alloc.h"
 
 /*
  * The least time, memory and GPUs under a node may belong to different jobs, none of which fits.
@@ -48,7 +49,7 @@ struct queue {
 
 struct queue *queue_create(size_t max_pushes)
 {
-	struct queue *queue = alloc_zeroed(1, sizeof(*queue));
+	struct queue *queue = alloc_array(1, sizeof(*queue));
 
 	queue->tickets = alloc_resize(NULL, max_pushes, sizeof(*queue->tickets));
 	return queue;

@@ -1,8 +1,9 @@
 #include "tools/sguard/report/replay.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
-#include "tools/sguard/report/alloc.h"
+#include "common/alloc.h"
 #include "tools/sguard/report/defaults.h"
 #include "tools/sguard/report/easy.h"
 #include "tools/sguard/report/sample.h"
@@ -96,8 +97,7 @@ static struct score tally_close(struct tally *tally)
 static struct replay sum_up(const struct site *site, const struct node_pool *pool,
                             const struct easy_job *jobs, struct tally *members)
 {
-	struct replay replay = { .members =
-		                         alloc_zeroed(pool->member_count, sizeof(struct score)) };
+	struct replay replay = { .members = alloc_array(pool->member_count, sizeof(struct score)) };
 	struct tally total = { 0 };
 
 	for (size_t i = 0; i < pool->ran.count; i++) {
@@ -120,7 +120,7 @@ struct replay replay_run(const struct site *site, const struct node_pool *pool,
                          const struct policy *policy, bool on_trial)
 {
 	struct easy_job *jobs = alloc_resize(NULL, pool->ran.count, sizeof(*jobs));
-	struct tally *members = alloc_zeroed(pool->member_count, sizeof(*members));
+	struct tally *members = alloc_array(pool->member_count, sizeof(*members));
 
 	for (size_t i = 0; i < pool->ran.count; i++) {
 		const struct job *job = pool->ran.jobs[i];

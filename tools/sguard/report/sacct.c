@@ -2,9 +2,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
+#include "common/alloc.h"
 #include "common/array.h"
-#include "tools/sguard/report/alloc.h"
 #include "tools/sguard/report/sacct_row.h"
 
 /* What is kept beside each job until the file ends. */
@@ -30,7 +31,7 @@ struct sacct {
 
 struct sacct *sacct_create(struct history *history, const struct columns *columns)
 {
-	struct sacct *sacct = alloc_zeroed(1, sizeof(*sacct));
+	struct sacct *sacct = alloc_array(1, sizeof(*sacct));
 
 	sacct->history = history;
 	sacct->columns = *columns;

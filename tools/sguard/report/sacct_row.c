@@ -1,9 +1,10 @@
 #include "tools/sguard/report/sacct_row.h"
 
 #include <string.h>
+#include <sys/param.h>
 
+#include "common/alloc.h"
 #include "common/array.h"
-#include "tools/sguard/report/alloc.h"
 #include "tools/sguard/report/cells.h"
 
 enum { MEGABYTE = 1 << 20 };

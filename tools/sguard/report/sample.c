@@ -1,8 +1,9 @@
 #include "tools/sguard/report/sample.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
-#include "tools/sguard/report/alloc.h"
+#include "common/alloc.h"
 
 void sample_add(struct sample *sample, uint64_t value)
 {

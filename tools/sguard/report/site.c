@@ -1,8 +1,9 @@
 #include "tools/sguard/report/site.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
-#include "tools/sguard/report/alloc.h"
+#include "common/alloc.h"
 #include "tools/sguard/report/sample.h"
 
 size_t site_add_pool(struct site *site, struct resources size, enum size_origin origin)
@@ -74,7 +75,7 @@ bool site_describe(struct site *site, const struct history *history, const char 
                    struct error *err)
 {
 	*site = (struct site){ .history = history, .partition_count = history->partitions.count };
-	site->partitions = alloc_zeroed(site->partition_count, sizeof(*site->partitions));
+	site->partitions = alloc_array(site->partition_count, sizeof(*site->partitions));
 	for (size_t i = 0; i < site->partition_count; i++)
 		site->partitions[i].slurm.name = history->partitions.text[i];
 	if (slurm_conf && !site_read_conf(site, slurm_conf, err))

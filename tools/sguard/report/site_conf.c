@@ -1,11 +1,12 @@
 /* The history's partitions as slurm.conf declares them, and which of them share nodes. */
 #include <string.h>
+#include <sys/param.h>
 
+#include "common/alloc.h"
 #include "common/text.h"
 #include "tools/sguard/check/nodes.h"
 #include "tools/sguard/check/partitions.h"
 #include "tools/sguard/check/words.h"
-#include "tools/sguard/report/alloc.h"
 #include "tools/sguard/report/site.h"
 
 #define NONE SIZE_MAX
@@ -154,7 +155,7 @@ static void declare(struct site *site, size_t number, struct joining *joining)
 		struct node_kind kind = kind_of(&joining->nodes.items[i]);
 
 		if (!hardware_add(&slurm.hardware, &kind))
-			alloc_check(NULL);
+			alloc_require(false);
 		claim(joining, i, number);
 		joining->member[i] = false;
 	}

@@ -1,7 +1,9 @@
 /* What the jobs themselves tell of a cluster whose slurm.conf is not at hand. */
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
-#include "tools/sguard/report/alloc.h"
+#include "common/alloc.h"
 #include "tools/sguard/report/site.h"
 
 /* Fewer jobs than this with one value are no sign of a default. */
@@ -79,7 +81,7 @@ void site_guess_partition(struct site_partition *partition, const struct history
 	snprintf(gres, sizeof(gres), "gpu:%u", gpus);
 	node.gres = gpus ? gres : NULL;
 	if (!hardware_add(&partition->slurm.hardware, &node))
-		alloc_check(NULL);
+		alloc_require(false);
 }
 
 struct change {

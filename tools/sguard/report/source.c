@@ -4,12 +4,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tools/sguard/report/alloc.h"
+#include "common/alloc.h"
 #include "tools/sguard/report/columns.h"
 #include "tools/sguard/report/progress.h"
 

@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-#include "tools/sguard/report/alloc.h"
+#include "common/alloc.h"
 
 /* A spreadsheet puts its own delimiters and quotes in place of the blanks. */
 #define BETWEEN " \t,;\""

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#include "tools/sguard/report/alloc.h"
+#include "common/alloc.h"
 
 enum side { EARLIER, LATER };
 
@@ -24,7 +24,7 @@ struct timeline {
 
 struct timeline *timeline_create(void)
 {
-	return alloc_zeroed(1, sizeof(struct timeline));
+	return alloc_array(1, sizeof(struct timeline));
 }
 
 /* Lifts one child of *link into its place. */

@@ -2,10 +2,12 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-#include "tools/sguard/report/alloc.h"
+#include "common/alloc.h"
 
 enum { NO_PROPOSAL = PROPOSALS };
 
@@ -91,7 +93,7 @@ static void add(struct running *run, const char *name, const char *lines,
 {
 	run->policy[run->trial->count] = policy;
 	run->trial->candidates[run->trial->count++] =
-		(struct candidate){ .name = name, .lines = alloc_check(strdup(lines)) };
+		(struct candidate){ .name = name, .lines = alloc_copy(lines) };
 }
 
 static bool replay_next(struct running *run)
@@ -180,7 +182,7 @@ static bool sets_again(const struct policy *current, const char *lines)
 	char *text;
 
 	if (asprintf(&text, "%s%s", current ? current->text : "", lines) < 0)
-		alloc_check(NULL);
+		alloc_require(false);
 	struct policy *joined = policy_parse(text, POLICY_FILE_NAME, &ignored);
 	bool refused = !joined;
 

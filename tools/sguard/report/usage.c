@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-#include "tools/sguard/report/alloc.h"
+#include "common/alloc.h"
 #include "tools/sguard/report/sample.h"
 
 enum { MINUTE = 60, HOUR = 3600, DAY = 86400, MILLION = 1000000 };
@@ -133,8 +134,8 @@ static void measure_users(struct usage *usage, const struct site_partition *part
 
 struct usage *usage_measure(const struct site *site)
 {
-	struct usage *all = alloc_zeroed(site->partition_count, sizeof(*all));
-	struct usage_user *users = alloc_zeroed(site->history->users.count, sizeof(*users));
+	struct usage *all = alloc_array(site->partition_count, sizeof(*all));
+	struct usage_user *users = alloc_array(site->history->users.count, sizeof(*users));
 
 	for (size_t i = 0; i < site->partition_count; i++) {
 		measure_runs(&all[i], &site->partitions[i].ran);

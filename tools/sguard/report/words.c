@@ -3,9 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
+#include "common/alloc.h"
 #include "common/text.h"
-#include "tools/sguard/report/alloc.h"
 
 struct unit_text words_span(double seconds)
 {
@@ -57,7 +58,7 @@ const char *words_plural(size_t count)
 
 void words_put(const char *text)
 {
-	char *copy = alloc_check(strdup(text));
+	char *copy = alloc_copy(text);
 
 	fputs(text_sanitize(copy), stdout);
 	free(copy);

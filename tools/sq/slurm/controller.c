@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/sq/alloc.h"
+#include "common/alloc.h"
 #include "tools/sq/slurm/adapter.h"
 #include "tools/sq/spec.h"
 #include "tools/sq/words.h"
@@ -63,7 +63,7 @@ static bool reservation_list_admits(const char *list, const char *names)
 	if (*list != '-')
 		return lists_meet(list, names);
 
-	char *denied = alloc_printf("%s", list), *end = denied;
+	char *denied = alloc_copy(list), *end = denied;
 
 	for (const char *c = list; *c; c++)
 		if (*c != '-' || (c > list && c[-1] != ','))
@@ -91,9 +91,9 @@ static const uint64_t *reservation_cpus(const struct snapshot *snapshot, const r
 	for (uint32_t c = 0; c < info->core_spec_cnt; c++) {
 		int32_t *set = nodes_named(snapshot, info->core_spec[c].node_name, NULL);
 
-		for_each_node(i, set, snapshot->node_count) cpus[i] =
-			tasks_count(info->core_spec[c].core_id, 0, UINT32_MAX) *
-			snapshot->nodes[i].cpu_unit;
+		for_each_node (i, set, snapshot->node_count)
+			cpus[i] = tasks_count(info->core_spec[c].core_id, 0, UINT32_MAX) *
+			          snapshot->nodes[i].cpu_unit;
 		free(set);
 	}
 	return cpus;
@@ -101,10 +101,9 @@ static const uint64_t *reservation_cpus(const struct snapshot *snapshot, const r
 
 static void nodes_note_end(struct snapshot *snapshot, const int32_t *set, time_t end)
 {
-	for_each_node(i, set, snapshot->node_count) if (!snapshot->nodes[i].first_end ||
-	                                                end < snapshot->nodes[i].first_end)
-		snapshot->nodes[i]
-			.first_end = end;
+	for_each_node (i, set, snapshot->node_count)
+		if (!snapshot->nodes[i].first_end || end < snapshot->nodes[i].first_end)
+			snapshot->nodes[i].first_end = end;
 }
 
 static bool reservations_fetch(struct snapshot *snapshot, const struct identity *who,

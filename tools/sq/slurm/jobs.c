@@ -1,7 +1,8 @@
 #include <errno.h>
 #include <string.h>
 
-#include "tools/sq/alloc.h"
+#include "common/alloc.h"
+#include "common/gres.h"
 #include "tools/sq/slurm/adapter.h"
 #include "tools/sq/spec.h"
 
@@ -52,9 +53,9 @@ static uint64_t gpus_of(const slurm_job_info_t *info)
 	uint64_t gpus = gres_gpus(info->tres_per_job, NULL);
 
 	if (!gpus)
-		gpus = gres_gpus(info->tres_per_node, NULL) * info->num_nodes;
+		gpus = times(gres_gpus(info->tres_per_node, NULL), info->num_nodes);
 	if (!gpus && info->num_tasks != NO_VAL)
-		gpus = gres_gpus(info->tres_per_task, NULL) * info->num_tasks;
+		gpus = times(gres_gpus(info->tres_per_task, NULL), info->num_tasks);
 	return larger(gpus, tres_count(info->tres_alloc_str, "gres/gpu"));
 }
 

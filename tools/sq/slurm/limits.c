@@ -2,8 +2,8 @@
 #include <slurm/slurmdb.h>
 #include <string.h>
 
+#include "common/alloc.h"
 #include "common/text.h"
-#include "tools/sq/alloc.h"
 #include "tools/sq/slurm/adapter.h"
 
 #define for_each_item(item, list)                                                                  \
@@ -26,7 +26,9 @@ static const slurmdb_assoc_rec_t *assoc_by_id(const assoc_mgr_info_msg_t *reply,
 {
 	const slurmdb_assoc_rec_t *assoc, *found = NULL;
 
-	for_each_item(assoc, reply->assoc_list) if (assoc->id == id) found = assoc;
+	for_each_item (assoc, reply->assoc_list)
+		if (assoc->id == id)
+			found = assoc;
 	return found;
 }
 
@@ -36,13 +38,11 @@ static const slurmdb_assoc_rec_t *assoc_find(const assoc_mgr_info_msg_t *reply,
 {
 	const slurmdb_assoc_rec_t *assoc, *found = NULL;
 
-	for_each_item(
-		assoc,
-		reply->assoc_list) if (assoc->user && text_list_has(who->account, assoc->acct) &&
-	                               (assoc->partition
-	                                        ? !partition ||
-	                                                  text_list_has(partition, assoc->partition)
-	                                        : !found)) found = assoc;
+	for_each_item (assoc, reply->assoc_list)
+		if (assoc->user && text_list_has(who->account, assoc->acct) &&
+		    (assoc->partition ? !partition || text_list_has(partition, assoc->partition)
+		                      : !found))
+			found = assoc;
 	return found;
 }
 
@@ -52,8 +52,9 @@ static const slurmdb_qos_rec_t *qos_find(const assoc_mgr_info_msg_t *reply, cons
 {
 	const slurmdb_qos_rec_t *qos, *found = NULL;
 
-	for_each_item(qos, reply->qos_list) if (!found && (name ? text_list_has(name, qos->name)
-	                                                        : qos->id == id)) found = qos;
+	for_each_item (qos, reply->qos_list)
+		if (!found && (name ? text_list_has(name, qos->name) : qos->id == id))
+			found = qos;
 	return found;
 }
 
@@ -63,8 +64,9 @@ static const char *qos_default(const assoc_mgr_info_msg_t *reply, const slurmdb_
 	uint32_t id = limit32(assoc->def_qos_id) == NO_LIMIT ? 0 : assoc->def_qos_id;
 	const char *allowed;
 
-	for_each_item(allowed, assoc->qos_list) if (!id && slurm_list_count(assoc->qos_list) == 1)
-		id = (uint32_t)strtoul(allowed, NULL, 10);
+	for_each_item (allowed, assoc->qos_list)
+		if (!id && slurm_list_count(assoc->qos_list) == 1)
+			id = (uint32_t)strtoul(allowed, NULL, 10);
 
 	const slurmdb_qos_rec_t *qos = qos_find(reply, NULL, id);
 
@@ -76,7 +78,9 @@ static void identity_complete(struct identity *who, const assoc_mgr_info_msg_t *
 	const slurmdb_user_rec_t *user;
 	char *accounts = NULL;
 
-	for_each_item(user, reply->user_list) if (!who->account) who->account = user->default_acct;
+	for_each_item (user, reply->user_list)
+		if (!who->account)
+			who->account = user->default_acct;
 
 	const slurmdb_assoc_rec_t *assoc = assoc_find(reply, who, NULL);
 
@@ -95,7 +99,7 @@ bool limits_fetch(struct identity *who, assoc_mgr_info_msg_t **reply, struct err
 		.user_list = slurm_list_create(free),
 	};
 
-	slurm_list_append(request.user_list, alloc_printf("%s", who->user));
+	slurm_list_append(request.user_list, alloc_copy(who->user));
 
 	bool loaded =
 		slurm_load_assoc_mgr_info(&request, reply) == SLURM_SUCCESS || rpc_failed(err);
@@ -130,10 +134,12 @@ static void limits_add_qos(struct limits *limits, const assoc_mgr_info_msg_t *re
 
 	if (!qos)
 		return;
-	for_each_item(used, qos->usage->user_limit_list) if (used->uid == who->uid) by_user = used;
-	for_each_item(used,
-	              qos->usage->acct_limit_list) if (text_list_has(who->account, used->acct))
-		by_account = used;
+	for_each_item (used, qos->usage->user_limit_list)
+		if (used->uid == who->uid)
+			by_user = used;
+	for_each_item (used, qos->usage->acct_limit_list)
+		if (text_list_has(who->account, used->acct))
+			by_account = used;
 	tres_set(limits->job, reply, qos->max_tres_pj_ctld, NULL);
 	tres_set(limits->node, reply, qos->max_tres_pn_ctld, NULL);
 	tres_set(limits->least, reply, qos->min_tres_pj_ctld, NULL);

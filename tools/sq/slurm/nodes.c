@@ -3,7 +3,8 @@
 #include <search.h>
 #include <string.h>
 
-#include "tools/sq/alloc.h"
+#include "common/alloc.h"
+#include "common/gres.h"
 #include "tools/sq/slurm/adapter.h"
 #include "tools/sq/spec.h"
 #include "tools/sq/words.h"
@@ -33,7 +34,7 @@ static void node_read_allocation(const node_info_t *info, uint16_t *cpus, uint64
 
 static const char *state_name(uint32_t state)
 {
-	char *name = alloc_printf("%s", slurm_node_state_string(state));
+	char *name = alloc_copy(slurm_node_state_string(state));
 
 	for (char *c = name; *c; c++)
 		if (isupper((unsigned char)*c))
@@ -123,11 +124,11 @@ static const struct node *node_find(const struct snapshot *snapshot, char *name)
 	static bool indexed;
 
 	if (!indexed) {
-		alloc_check(hcreate(snapshot->node_count * 2 + 1));
+		alloc_require(hcreate(snapshot->node_count * 2 + 1));
 		for (struct node *node = snapshot->nodes;
 		     node < snapshot->nodes + snapshot->node_count; node++)
 			if (node->name)
-				hsearch((ENTRY){ alloc_printf("%s", node->name), node }, ENTER);
+				hsearch((ENTRY){ alloc_copy(node->name), node }, ENTER);
 		indexed = true;
 	}
 
@@ -149,7 +150,7 @@ int32_t *nodes_named(const struct snapshot *snapshot, const char *hostlist, char
 			set[count] = set[count + 1] = (int32_t)(node - snapshot->nodes);
 			count += 2;
 		} else if (unknown) {
-			*unknown = alloc_printf("%s", name);
+			*unknown = alloc_copy(name);
 		}
 		free(name);
 	}
@@ -166,7 +167,7 @@ static bool node_fetch_one(struct snapshot *snapshot, const char *name, struct e
 
 	partitions_request(true);
 
-	bool loaded = !slurm_load_node_single(&reply, alloc_printf("%s", name),
+	bool loaded = !slurm_load_node_single(&reply, alloc_copy(name),
 	                                      SHOW_LOCAL | SHOW_DETAIL | SHOW_ALL);
 
 	if (!partitions_await(snapshot, loaded || nodes_refused(snapshot, err), err))

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/sq/alloc.h"
+#include "common/alloc.h"
 #include "tools/sq/slurm/adapter.h"
 #include "tools/sq/spec.h"
 
@@ -87,7 +87,7 @@ const partition_info_t *partition_info(size_t index)
 
 bool groups_have_caller(const char *groups)
 {
-	char *names = alloc_printf("%s", groups), *rest = names;
+	char *names = alloc_copy(groups), *rest = names;
 	bool found = false;
 
 	for (const char *name; !found && (name = strsep(&rest, ","));) {

@@ -1,7 +1,8 @@
 /* Reads back what a pending job asked for. */
 #include <slurm/slurm_version.h>
 
-#include "tools/sq/alloc.h"
+#include "common/alloc.h"
+#include "common/gres.h"
 #include "tools/sq/slurm/adapter.h"
 #include "tools/sq/spec.h"
 
@@ -22,15 +23,15 @@ static uint64_t count32(uint32_t value)
 static void request_read_gpus(struct request *request, const char *list, enum gpu_scope scope)
 {
 	for (struct gres gres; gres_next(&list, &gres);) {
-		if (gres.is_cpu || !gres.count)
+		if (!gres.count)
 			continue;
-		if (!gres.is_gpu || request->gpus) {
+		if (gres.kind != GRES_GPU || request->gpus) {
 			request->opaque = true;
 			continue;
 		}
 		request->gpus = gres.count;
 		request->gpu_scope = scope;
-		if (gres.type)
+		if (gres.type_length)
 			request->gpu_type = alloc_printf("%.*s", (int)gres.type_length, gres.type);
 	}
 }

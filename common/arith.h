@@ -3,12 +3,12 @@
 
 #include <stdint.h>
 
-static inline uint64_t least(uint64_t a, uint64_t b)
+static inline uint64_t smaller(uint64_t a, uint64_t b)
 {
 	return a < b ? a : b;
 }
 
-static inline uint64_t most(uint64_t a, uint64_t b)
+static inline uint64_t larger(uint64_t a, uint64_t b)
 {
 	return a > b ? a : b;
 }
@@ -16,7 +16,7 @@ static inline uint64_t most(uint64_t a, uint64_t b)
 /* A limit of zero is no limit. */
 static inline uint64_t capped(uint64_t value, uint64_t limit)
 {
-	return limit ? least(value, limit) : value;
+	return limit ? smaller(value, limit) : value;
 }
 
 static inline uint64_t stated_or(uint64_t value, uint64_t otherwise)
@@ -48,5 +48,5 @@ static inline uint64_t divide_up(uint64_t a, uint64_t b)
 
 static inline uint32_t narrow(uint64_t value)
 {
-	return (uint32_t)least(value, UINT32_MAX);
+	return (uint32_t)smaller(value, UINT32_MAX);
 }

@@ -28,3 +28,5 @@ bool gres_same_type(const struct gres *a, const struct gres *b);
 
 /* How many GPUs in a node's list would satisfy a request for this type. */
 uint32_t gres_count_gpus(const char *list, const struct gres *wanted);
+/* The GPUs of one type in a list, or of any if type is NULL. */
+uint32_t gres_gpus(const char *list, const char *type);

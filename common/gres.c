@@ -1,7 +1,9 @@
-#include "job_submit_backfill/gres.h"
+#include "common/gres.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define NO_TYPE "(null)"
 
 struct span {
 	const char *start, *end;
@@ -66,7 +68,8 @@ static bool item_read(struct span item, struct gres *gres)
 
 		if (item.start == item.end && count_read(field, &gres->count))
 			break;
-		if (!gres->type_length && !span_is(field, "no_consume")) {
+		if (!gres->type_length && !span_is(field, "no_consume") &&
+		    !span_is(field, NO_TYPE)) {
 			gres->type = field.start;
 			gres->type_length = (size_t)(field.end - field.start);
 		}
@@ -74,15 +77,23 @@ static bool item_read(struct span item, struct gres *gres)
 	return name.start < name.end;
 }
 
+/* Some releases spell a missing type "(null)"; any other bracket ends the item. */
+static const char *item_end(const char *item)
+{
+	for (item += strcspn(item, ",;("); strncmp(item, NO_TYPE, strlen(NO_TYPE)) == 0;)
+		item += 1 + strcspn(item + 1, ",;(");
+	return item;
+}
+
 bool gres_next(const char **list, struct gres *gres)
 {
 	while (*list && **list) {
-		struct span item = { *list, *list + strcspn(*list, ",(") };
+		struct span item = { *list, item_end(*list) };
 		const char *rest = item.end;
 
 		if (*rest == '(')
 			rest += strcspn(rest, ")");
-		rest += strcspn(rest, ",");
+		rest += strcspn(rest, ",;");
 		*list = *rest ? rest + 1 : rest;
 		if (item_read(item, gres))
 			return true;
@@ -106,4 +117,10 @@ uint32_t gres_count_gpus(const char *list, const struct gres *wanted)
 		    (!wanted->type_length || gres_same_type(&gres, wanted)))
 			count += gres.count;
 	return count > UINT32_MAX ? UINT32_MAX : (uint32_t)count;
+}
+
+uint32_t gres_gpus(const char *list, const char *type)
+{
+	return gres_count_gpus(
+		list, &(struct gres){ .type = type, .type_length = type ? strlen(type) : 0 });
 }
