@@ -14,6 +14,14 @@ TEST(lists_match_whole_names)
 	CHECK_INT(parameter_value(NULL, "bf_interval", 30), 30);
 }
 
+TEST(scontrol_gets_tasks_without_stride_or_throttle)
+{
+	char *list = tasks_for_scontrol("1-9:4,20,30-31%4");
+
+	CHECK_TEXT(list, "1,5,9,20,30-31");
+	free(list);
+}
+
 TEST(array_tasks_are_counted_as_if_listed)
 {
 	CHECK_INT(tasks_count("1-9:2,20,30-31%4", 0, UINT32_MAX), 8);

@@ -48,6 +48,51 @@ TEST(plans_of_jobs_behind_do_not_block)
 	CHECK_TEXT(arguments(job, &diagnosis.to_start), "none");
 }
 
+TEST(the_reservation_of_others_blocks_and_the_end_of_its_own_does_not)
+{
+	struct cluster *cluster = cluster_create(1);
+	struct job *job = cluster_submit(cluster, 2, 1000, 600);
+
+	cluster_reserve(cluster, 0, NOW + HOUR, NOW + 2 * HOUR);
+	job->reason = "Reservation";
+	CHECK_INT(why(cluster, job), VERDICT_BLOCKED);
+	CHECK_TEXT(arguments(job, &diagnosis.to_start), " TimeLimit=00:58:00");
+	job->reservation = "repair";
+	CHECK_INT(why(cluster, job), VERDICT_HELD);
+	cluster->reservation.start = NOW;
+	job->reason = "None";
+	CHECK_INT(why(cluster, job), VERDICT_UNEXAMINED);
+}
+
+TEST(a_flexible_reservation_does_not_bind_its_jobs)
+{
+	struct cluster *cluster = cluster_create(2);
+	struct job *job = cluster_submit(cluster, 8, 1000, 60);
+
+	cluster_reserve(cluster, 0, NOW, NOW + 2 * HOUR);
+	cluster_use(cluster, 0, 8, 0);
+	job->reservation = "repair";
+	CHECK_INT(why(cluster, job), VERDICT_NO_RESOURCES);
+	cluster->reservation.anywhere = true;
+	CHECK_INT(why(cluster, job), VERDICT_UNEXAMINED);
+}
+
+TEST(nodes_of_others_and_sliced_gpus_are_not_free)
+{
+	struct cluster *cluster = cluster_create(1);
+	const struct job *job = cluster_submit(cluster, 1, 1000, 60);
+
+	cluster_use(cluster, 0, 1, 0);
+	cluster->requests[0].exclusive_to_user = true;
+	CHECK_INT(why(cluster, job), VERDICT_NO_RESOURCES);
+	cluster->nodes[0].owner = job->uid;
+	cluster->nodes[0].gpus = cluster->requests[0].gpus = 1;
+	CHECK_INT(why(cluster, job), VERDICT_UNEXAMINED);
+	cluster->nodes[0].gpus_sliced = true;
+	CHECK_INT(why(cluster, job), VERDICT_NO_RESOURCES);
+	CHECK_INT(diagnosis.short_of, BUSY_GPUS);
+}
+
 TEST(a_job_is_told_which_resource_is_short)
 {
 	struct cluster *cluster = cluster_create(1);
@@ -139,17 +184,22 @@ TEST(nothing_is_proposed_on_a_guess)
 	CHECK_TEXT(arguments(job, &diagnosis.to_start), "none");
 }
 
+static const struct reason *coded(const char *code)
+{
+	return reason_of(&(struct job){ .reason = code });
+}
+
 TEST(reason_codes_have_their_meaning)
 {
-	CHECK_INT(reason_find("JobHeldAdmin")->verdict, VERDICT_HELD);
-	CHECK_INT(reason_find("DependencyNeverSatisfied")->verdict, VERDICT_IMPOSSIBLE);
-	CHECK_INT(reason_find("QOSNotAllowed")->verdict, VERDICT_IMPOSSIBLE);
-	CHECK_HAS(reason_find("QOSMaxWallDurationPerJobLimit")->meaning, "QOS allows one job");
-	CHECK_HAS(reason_find("QOSMaxGRESPerUser")->meaning, "user's jobs");
-	CHECK_HAS(reason_find("AssocGrpCPUMinutesLimit")->meaning, "time budget");
-	CHECK_HAS(reason_find("AssocGrpCPURunMinutesLimit")->meaning, "time left");
-	CHECK_HAS(reason_find("AssocMaxJobsLimit")->meaning, "as many jobs");
-	CHECK_INT(reason_find("SomethingNew")->verdict, VERDICT_UNKNOWN);
+	CHECK_INT(coded("JobHeldAdmin")->verdict, VERDICT_HELD);
+	CHECK_INT(coded("DependencyNeverSatisfied")->verdict, VERDICT_IMPOSSIBLE);
+	CHECK_INT(coded("QOSNotAllowed")->verdict, VERDICT_IMPOSSIBLE);
+	CHECK_HAS(coded("QOSMaxWallDurationPerJobLimit")->meaning, "QOS allows one job");
+	CHECK_HAS(coded("QOSMaxGRESPerUser")->meaning, "user's jobs");
+	CHECK_HAS(coded("AssocGrpCPUMinutesLimit")->meaning, "time budget");
+	CHECK_HAS(coded("AssocGrpCPURunMinutesLimit")->meaning, "time left");
+	CHECK_HAS(coded("AssocMaxJobsLimit")->meaning, "as many jobs");
+	CHECK_INT(coded("SomethingNew")->verdict, VERDICT_UNKNOWN);
 }
 
 /* Whether the job would start with the changed request and so much more. */

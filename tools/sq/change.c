@@ -141,7 +141,7 @@ static struct change change_within(const struct search *search, unsigned set)
 		if (knobs.at[r] < goal.at[r])
 			merit *= COST_OF_A_KNOB * (double)knobs.at[r] / (double)goal.at[r];
 	}
-	return (struct change){ request_turned(search, &knobs), merit };
+	return (struct change){ .request = request_turned(search, &knobs), .merit = merit };
 }
 
 struct change change_find(const struct room *room, const struct request *request, unsigned regard)
@@ -177,8 +177,9 @@ char *change_arguments(const struct request *from, const struct request *to)
 	}
 	if (from->min_nodes != to->min_nodes)
 		alloc_append(&line, " NumNodes=%" PRIu64 "-%" PRIu64, to->min_nodes, to->max_nodes);
-	argument_add(&line, "NumTasks", from->tasks, to->tasks);
-
+	/* Given a number of tasks, mpirun would start that many and no longer one for each CPU. */
+	if (!from->implies_tasks)
+		argument_add(&line, "NumTasks", from->tasks, to->tasks);
 	argument_add(&line, "CPUsPerTask", from->cpus_per_task, to->cpus_per_task);
 	argument_add(&line, "MinCPUsNode", from->cpus_per_node, to->cpus_per_node);
 	argument_add(&line, "NumCPUs", request_total(from, CPUS), request_total(to, CPUS));

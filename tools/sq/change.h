@@ -6,6 +6,7 @@
 struct change {
 	struct request request; /* as changed */
 	double merit;           /* the share of the request that it keeps; 0 if nothing helps */
+	bool one_task;          /* of an array, and not all that wait */
 };
 
 struct change change_find(const struct room *room, const struct request *request, unsigned regard);

@@ -5,7 +5,6 @@
 
 #include "common/alloc.h"
 #include "common/array.h"
-#include "common/text.h"
 #include "tools/sq/sheet.h"
 
 static const struct {
@@ -139,16 +138,13 @@ static void blockers_explain(const struct diagnosis *diagnosis, time_t now)
 	putchar('\n');
 }
 
-static void holds_explain(const struct diagnosis *diagnosis, const struct job *job, time_t now)
+static void holds_explain(const struct diagnosis *diagnosis, time_t now)
 {
 	const struct reservation *reservation = diagnosis->reservation;
 
 	if (diagnosis->blocker_count)
 		blockers_explain(diagnosis, now);
-	if (reservation && text_list_has(job->reservation, reservation->name))
-		screen_say(PLAIN, _("It would not end before its reservation does, at %s."),
-		           words_moment(reservation->end, now).text);
-	else if (reservation)
+	if (reservation)
 		screen_say(PLAIN, _("Reservation %s has nodes that it needs from %s to %s."),
 		           reservation->name, words_moment(reservation->start, now).text,
 		           words_moment(reservation->end, now).text);
@@ -182,7 +178,7 @@ static void obstacle_explain(const struct snapshot *snapshot, const struct job *
 		shortage_explain(diagnosis);
 		break;
 	case OBSTACLE_HOLDS:
-		holds_explain(diagnosis, job, snapshot->now);
+		holds_explain(diagnosis, snapshot->now);
 		break;
 	case OBSTACLE_NONE:
 		screen_say(
@@ -217,9 +213,10 @@ static void outlook_explain(const struct snapshot *snapshot, const struct job *j
 		screen_say(PLAIN, _("Slurm has no estimate of its start."));
 }
 
-static void change_explain(const char *lead, const char *command, const struct request *from,
-                           const struct request *to)
+static void change_explain(const char *lead, const char *command, const struct job *job,
+                           const struct change *change)
 {
+	const struct request *from = job->request, *to = &change->request;
 	char *limits = request_words(to, from);
 
 	putchar('\n');
@@ -228,14 +225,24 @@ static void change_explain(const char *lead, const char *command, const struct r
 	screen_say(PLAIN, _("It keeps its place, but must then make do with %s."),
 	           limits ? limits : _("less on each node"));
 	if (to->minutes != from->minutes)
-		screen_say(PLAIN, _("Slurm ends a job at its time limit, and only an administrator "
-		                    "can raise the limit again."));
+		screen_say(PLAIN,
+		           _("Slurm ends a job at its time limit, which only an administrator "
+		             "can raise once it has started."));
+	if (job_task_count(job) > 1)
+		screen_say(PLAIN, "%s",
+		           change->one_task
+		                   ? _("This changes one task of the array, and leaves the others.")
+		                   : _("This changes every waiting task of the array."));
 	free(limits);
 }
 
 static void advice_explain(const struct snapshot *snapshot, const struct job *job,
                            const struct diagnosis *diagnosis, const struct commands *commands)
 {
+	if (job->from_scrontab) {
+		screen_say(PLAIN, _("It comes from scrontab, and can be changed only there."));
+		return;
+	}
 	if (commands->to_queue && diagnosis->reason->remedy) {
 		putchar('\n');
 		screen_say(BOLD, "%s", _(diagnosis->reason->remedy));
@@ -243,11 +250,11 @@ static void advice_explain(const struct snapshot *snapshot, const struct job *jo
 	} else if (commands->to_queue &&
 	           !(commands->to_start && strcmp(commands->to_queue, commands->to_start) == 0)) {
 		change_explain(_("The smallest change that would let it wait its turn:"),
-		               commands->to_queue, job->request, &diagnosis->to_queue.request);
+		               commands->to_queue, job, &diagnosis->to_queue);
 	}
 	if (commands->to_start)
 		change_explain(_("The smallest change that would start it now:"),
-		               commands->to_start, job->request, &diagnosis->to_start.request);
+		               commands->to_start, job, &diagnosis->to_start);
 	else if (diagnosis->partition && job->request->opaque)
 		screen_say(PLAIN, _("It has constraints that sq cannot weigh, so sq proposes no "
 		                    "change."));

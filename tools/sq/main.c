@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/array.h"
 #include "tools/sq/view.h"
@@ -68,6 +69,16 @@ static bool view_choose(view_fn **view, view_fn *chosen, struct options *options
 	return true;
 }
 
+/* What is joined to -u or -w is its value, as in -ualice, unless it is the p of -wp gpu. */
+static bool joined_p_take(char **argv, struct options *options, struct error *err)
+{
+	if (!optarg || strcmp(argv[optind - 1] + 2, "p") != 0)
+		return true;
+	optarg = NULL;
+	options->partitions = argv[optind++];
+	return options->partitions || fail(err, _("%s needs a value"), "-p");
+}
+
 static bool option_refuse(int option, char **argv, struct error *err)
 {
 	const char letter[] = { '-', (char)optopt, '\0' };
@@ -90,9 +101,9 @@ static bool option_take(int option, char **argv, view_fn **view, struct options 
 		options->json = true;
 		return true;
 	case 'w':
-		return view_choose(view, view_nodes, options, err);
 	case 'u':
-		return view_choose(view, view_user, options, err);
+		return joined_p_take(argv, options, err) &&
+		       view_choose(view, option == 'w' ? view_nodes : view_user, options, err);
 	case 'a':
 		return view_choose(view, view_queue, options, err);
 	case OPTION_FIT:
@@ -116,7 +127,7 @@ static bool options_parse(int argc, char **argv, view_fn **view, struct options 
                           struct error *err)
 {
 	for (int option;
-	     (option = getopt_long(argc, argv, ":p:wuahV", long_options, NULL)) != -1;) {
+	     (option = getopt_long(argc, argv, ":p:w::u::ahV", long_options, NULL)) != -1;) {
 		if (!option_take(option, argv, view, options, err))
 			return false;
 		if (!*view)

@@ -8,11 +8,12 @@
 
 /* Time to read the advice and type the command. */
 #define TYPING_SECONDS 60
+#define NEWCOMER_ID UINT32_MAX
 
 struct job plan_newcomer(const struct partition *partition, const struct reservation *reservation)
 {
 	return (struct job){
-		.id = UINT32_MAX,
+		.id = NEWCOMER_ID,
 		.priority = 1,
 		.submit = INT32_MAX * (time_t)2,
 		.tier = partition->tier,
@@ -174,10 +175,16 @@ static void hold_for_reservation(const struct snapshot *snapshot,
 	}
 }
 
-/* A job inside a reservation has its nodes, or its share of them, until it ends. */
+/*
+ * A job inside a reservation has its nodes, or its share of them. Slurm starts it however soon the
+ * reservation ends, and kills it then, so only a new job is held to that end.
+ */
 static void hold_outside(const struct snapshot *snapshot, const struct reservation *reservation,
-                         struct hold *holds)
+                         const struct job *asker, struct hold *holds)
 {
+	uint64_t minutes =
+		asker->id == NEWCOMER_ID ? minutes_until(snapshot, reservation->end) : NO_LIMIT;
+
 	for (size_t i = 0; i < snapshot->node_count; i++)
 		holds[i] = (struct hold){ .from = snapshot->now, .cpus = NO_LIMIT };
 	if (reservation->start > snapshot->now)
@@ -185,11 +192,7 @@ static void hold_outside(const struct snapshot *snapshot, const struct reservati
 	for_each_node (i, reservation->nodes, snapshot->node_count) {
 		const struct node *node = &snapshot->nodes[i];
 
-		holds[i] = (struct hold){
-			.from = reservation->end,
-			.minutes = minutes_until(snapshot, reservation->end),
-			.reservation = reservation,
-		};
+		holds[i] = (struct hold){ .from = reservation->end, .minutes = minutes };
 		if (reservation->cpus)
 			holds[i].cpus = minus(node->cpus_usable, reservation->cpus[i]);
 	}
@@ -206,8 +209,8 @@ struct hold *plan_holds(const struct snapshot *snapshot, const struct job *asker
 	for (size_t r = 0; r < snapshot->reservation_count && !own; r++)
 		if (text_list_has(asker->reservation, snapshot->reservations[r].name))
 			own = &snapshot->reservations[r];
-	if (own && own->nodes)
-		hold_outside(snapshot, own, holds);
+	if (own && own->nodes && !own->anywhere)
+		hold_outside(snapshot, own, asker, holds);
 	for (size_t r = 0; r < snapshot->reservation_count; r++) {
 		const struct reservation *other = &snapshot->reservations[r];
 

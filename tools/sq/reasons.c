@@ -1,6 +1,7 @@
 #include "tools/sq/reasons.h"
 
 #include <fnmatch.h>
+#include <string.h>
 
 #include "tools/sq/words.h"
 
@@ -34,8 +35,8 @@ static const struct reason reasons[] = {
 	  N_("To release it:"), "release", "" },
 	HELD("JobHeldAdmin", N_("An administrator or Slurm itself holds it. Only an "
 	                        "administrator can release it.")),
-	{ "JobHoldMaxRequeue", VERDICT_HELD, ASK_NOTHING,
-	  N_("It was held after being requeued too often."), N_("To release it:"), "release", "" },
+	HELD("JobHoldMaxRequeue", N_("It was held after being requeued too often. Only an "
+	                             "administrator can release it.")),
 	{ "Dependency", VERDICT_HELD, ASK_NOTHING, N_("It waits for other jobs."),
 	  N_("To run it regardless of them:"), "update", " Dependency=" },
 	{ "BeginTime", VERDICT_HELD, ASK_NOTHING, N_("Its earliest start time has not come."),
@@ -53,14 +54,17 @@ static const struct reason reasons[] = {
 	{ "DependencyNeverSatisfied", VERDICT_IMPOSSIBLE, ASK_NOTHING,
 	  N_("A job that it depends on did not end in the way required."),
 	  N_("To run it regardless of them:"), "update", " Dependency=" },
-	NEVER("ReservationDeleted", N_("Its reservation was deleted, and Slurm holds it.")),
+	{ "ReservationDeleted", VERDICT_HELD, ASK_NOTHING,
+	  N_("Its reservation was deleted, and Slurm holds it."), N_("To release it:"), "release",
+	  "" },
 	NEVER("ReservationInvalid", N_("It cannot use the reservation that it names.")),
 	NEVER("InvalidAccount", N_("Its account is not valid.")),
 	NEVER("InvalidQOS", N_("Its QOS is not valid.")),
 	NEVER("AccountNotAllowed", N_("Its partition does not admit its account.")),
 	NEVER("QOSNotAllowed", N_("Its partition does not admit its QOS.")),
 	NEVER("DeadLine", N_("It can no longer end by its deadline.")),
-	NEVER("*Constraints", N_("No set of nodes meets its constraints.")),
+	MEANS("*Constraints", VERDICT_IMPOSSIBLE, ASK_LIMITS,
+	      N_("No set of nodes meets its constraints.")),
 	MEANS("PartitionConfig", VERDICT_IMPOSSIBLE, ASK_LIMITS,
 	      N_("It asks for more than its partition has or allows.")),
 
@@ -92,10 +96,14 @@ static const struct reason reasons[] = {
 	MEANS("*", VERDICT_UNKNOWN, ASK_NOTHING, N_("sq has no explanation for this reason.")),
 };
 
-const struct reason *reason_find(const char *code)
+const struct reason *reason_of(const struct job *job)
 {
 	const struct reason *reason = reasons;
+	const char *code = job->reason;
 
+	/* Slurm also says this of a job that would run into the reservation of others. */
+	if (!job->reservation && strcmp(code, "Reservation") == 0)
+		code = "ReqNodeNotAvail";
 	while (fnmatch(reason->pattern, code, 0) != 0)
 		reason++;
 	return reason;

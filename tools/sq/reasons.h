@@ -1,6 +1,8 @@
 /* What Slurm's reason codes mean. */
 #pragma once
 
+#include "tools/sq/snapshot.h"
+
 enum verdict {
 	VERDICT_UNKNOWN,
 	VERDICT_NOT_WAITING,
@@ -29,4 +31,4 @@ struct reason {
 };
 
 /* Never NULL: a code that is not known has VERDICT_UNKNOWN. */
-const struct reason *reason_find(const char *code);
+const struct reason *reason_of(const struct job *job);

@@ -7,8 +7,9 @@
 #include "tools/sq/spec.h"
 
 static struct gap gap_measure(const struct partition *partition, const struct node *node,
-                              const struct hold *hold, const char *gpu_type, uid_t uid)
+                              const struct hold *hold, const struct request *request, uid_t uid)
 {
+	const char *gpu_type = request->gpu_type;
 	uint64_t gpus = gpu_type ? gres_gpus(node->gres, gpu_type) : node->gpus;
 	uint64_t gpus_used = gpu_type ? gres_gpus(node->gres_used, gpu_type) : node->gpus_used;
 	uint64_t cpus = smaller(node->cpus_usable, partition->max_cpus_per_node);
@@ -16,14 +17,15 @@ static struct gap gap_measure(const struct partition *partition, const struct no
 		.node = node,
 		.hold = hold,
 		.total = { gpus, 1, cpus, node->memory_usable, NO_LIMIT },
-		.free = { minus(gpus, gpus_used), node->ready,
+		.free = { node->gpus_sliced ? 0 : minus(gpus, gpus_used), node->ready,
 		          minus(minus(cpus, node->cpus_used), hold->cpus),
 		          partition->shares_memory ? node->memory_usable : node->memory_free,
 		          hold->minutes },
 		.empty = !node->cpus_used && !hold->cpus,
 	};
+	bool needs_owner = node->owner != NO_OWNER || (request->exclusive_to_user && !gap.empty);
 
-	if (node->completing || (node->owner != NO_OWNER && node->owner != uid) ||
+	if (node->completing || (needs_owner && node->owner != uid) ||
 	    (partition->whole_nodes && !gap.empty))
 		gap.free[CPUS] = 0;
 	return gap;
@@ -52,8 +54,7 @@ struct room room_create(const struct snapshot *snapshot, const struct partition 
 		if (!node->name || marks[i] == EXCLUDED ||
 		    !features_match(request->features, node->features))
 			continue;
-		room.gaps[room.count] =
-			gap_measure(partition, node, &holds[i], request->gpu_type, uid);
+		room.gaps[room.count] = gap_measure(partition, node, &holds[i], request, uid);
 		room.gaps[room.count++].required = marks[i] == REQUIRED;
 		room.most_cpus = larger(room.most_cpus, node->cpus_usable);
 	}

@@ -4,8 +4,6 @@
  */
 #include "tools/sq/shapes.h"
 
-#include <math.h>
-
 #include "common/alloc.h"
 
 #define DRAWS 2048
@@ -161,6 +159,20 @@ static void pool_add(struct pool *pool, struct shape request)
 	pool->samples[pool->sample_count++] = (struct sample){ request, 1 };
 }
 
+/* Straight between powers of two. pow() would have every view wait for libm to load. */
+static double rough_power(double base, double exponent)
+{
+	unsigned doublings = 0;
+
+	while (base >= 2) {
+		base /= 2;
+		doublings++;
+	}
+	exponent *= doublings + base - 1;
+	doublings = exponent > 0 ? (unsigned)exponent : 0;
+	return (double)(UINT64_C(1) << doublings) * (1 + exponent - doublings);
+}
+
 /* Requests spread evenly over orders of magnitude. Many have no GPU. */
 static struct shape request_draw(const struct pool *pool, unsigned draw)
 {
@@ -174,7 +186,8 @@ static struct shape request_draw(const struct pool *pool, unsigned draw)
 		uint64_t most = smaller(pool->most.of[r], r == MINUTES ? MONTH_MINUTES : NO_LIMIT);
 		double share = draw * steps[r] - (unsigned)(draw * steps[r]);
 
-		request.of[r] = (uint64_t)(least[r] * pow((double)(most + 1) / least[r], share));
+		request.of[r] =
+			(uint64_t)(least[r] * rough_power((double)(most + 1) / least[r], share));
 		request.of[r] = smaller(larger(request.of[r], r != GPUS), most);
 	}
 	return request;

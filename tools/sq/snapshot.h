@@ -36,6 +36,7 @@ struct node {
 	bool healthy;
 	bool ready; /* to be given jobs */
 	bool completing, reserved;
+	bool gpus_sliced; /* shards or MPS are in use, on cards that Slurm does not name */
 };
 
 /* The limits on one user's jobs in one partition. */
@@ -54,7 +55,8 @@ struct partition {
 	unsigned tier;
 	struct caps caps;
 	bool is_default, up, hidden;
-	bool closed; /* to this user */
+	const char *account, *qos; /* that a new job must name, if its defaults are not admitted */
+	bool closed;               /* to this user */
 	bool needs_reservation, whole_nodes, shares_memory;
 };
 
@@ -63,7 +65,8 @@ struct reservation {
 	const int32_t *nodes;
 	const uint64_t *cpus; /* by node index, if it takes only some cores of its nodes */
 	time_t start, end;
-	bool usable; /* by this user */
+	bool usable;   /* by this user */
+	bool anywhere; /* its jobs may use other nodes too */
 };
 
 enum memory_kind { MEMORY_PER_NODE, MEMORY_PER_CPU, MEMORY_PER_GPU, MEMORY_WHOLE_NODE };
@@ -78,7 +81,9 @@ struct request {
 	enum gpu_scope gpu_scope;
 	const char *gpu_type, *features;
 	const int32_t *required, *excluded;
-	bool has_time_min, exclusive, one_task_per_core, one_thread_per_core;
+	bool exclusive, exclusive_to_user;
+	bool implies_tasks; /* it states no number of them, and its nodes decide */
+	bool has_time_min, one_task_per_core, one_thread_per_core;
 	bool fixed_tasks, fixed_size; /* its steps would fail if these changed */
 	bool opaque;                  /* it also asks for something that this struct cannot say */
 };
@@ -96,6 +101,7 @@ struct job {
 	uint64_t cpus, gpus, minutes;
 	uint32_t priority;
 	unsigned tier;
+	bool from_scrontab;
 	time_t submit, start, elapsed; /* a pending job's start is an estimate, or 0 */
 	time_t end;                    /* when a running job reaches its limit, or 0 */
 	const int32_t *planned;        /* the nodes that backfill holds for it */
@@ -116,7 +122,8 @@ struct snapshot {
 	size_t node_count, partition_count, reservation_count, job_count;
 	bool backfill;
 	time_t backfill_interval, backfill_resolution;
-	bool nodes_hidden, partitions_hidden, jobs_hidden, reservations_hidden; /* by PrivateData */
+	/* By PrivateData. */
+	bool nodes_hidden, partitions_hidden, jobs_hidden, reservations_hidden, accounts_hidden;
 };
 
 /* What is left of a total; never negative, and no limit stays no limit. */

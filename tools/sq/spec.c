@@ -1,7 +1,11 @@
 #include "tools/sq/spec.h"
 
-#include <stdlib.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
+
+#include "common/alloc.h"
+#include "common/arith.h"
 
 #define DIGITS "0123456789"
 
@@ -67,25 +71,55 @@ static bool number_take_after(const char **text, char mark, uint32_t *number)
 	return number_take(text, number);
 }
 
+struct stride {
+	uint32_t from, to, step;
+};
+
+/* Takes 1, 1-9 or 1-9:2, and the comma after it. */
+static bool stride_take(const char **tasks, struct stride *stride)
+{
+	if (!number_take(tasks, &stride->from))
+		return false;
+	if (!number_take_after(tasks, '-', &stride->to))
+		stride->to = stride->from;
+	if (!number_take_after(tasks, ':', &stride->step) || !stride->step)
+		stride->step = 1;
+	*tasks += **tasks == ',';
+	return true;
+}
+
 uint64_t tasks_count(const char *tasks, uint32_t first, uint32_t last)
 {
 	uint64_t count = 0;
-	uint32_t from, to, step;
 
-	for (bool more = number_take(&tasks, &from); more;
-	     more = number_take_after(&tasks, ',', &from)) {
-		if (!number_take_after(&tasks, '-', &to))
-			to = from;
-		if (!number_take_after(&tasks, ':', &step) || !step)
-			step = 1;
-		to = to < last ? to : last;
-		if (to < from || to < first)
+	for (struct stride stride; stride_take(&tasks, &stride);) {
+		uint64_t to = smaller(stride.to, last);
+
+		if (to < stride.from || to < first)
 			continue;
-		count += (uint64_t)(to - from) / step + 1;
-		if (first > from)
-			count -= (first - 1 - from) / step + 1;
+		count += (to - stride.from) / stride.step + 1;
+		if (first > stride.from)
+			count -= (first - 1 - stride.from) / stride.step + 1;
 	}
 	return count;
+}
+
+char *tasks_for_scontrol(const char *tasks)
+{
+	char *list;
+	size_t length;
+	FILE *out = alloc_check(open_memstream(&list, &length));
+
+	for (struct stride stride; stride_take(&tasks, &stride);) {
+		if (stride.step == 1 && stride.from < stride.to)
+			fprintf(out, "%" PRIu32 "-%" PRIu32 ",", stride.from, stride.to);
+		else
+			for (uint64_t task = stride.from; task <= stride.to; task += stride.step)
+				fprintf(out, "%" PRIu64 ",", task);
+	}
+	alloc_require(fclose(out) == 0);
+	list[length - (length > 0)] = '\0';
+	return list;
 }
 
 bool features_are_simple(const char *expression)

@@ -13,6 +13,8 @@ uint64_t tres_count(const char *list, const char *name);
 
 /* How many of an array's tasks, such as 1-9:2,20%4, lie between first and last. */
 uint64_t tasks_count(const char *tasks, uint32_t first, uint32_t last);
+/* The same tasks without a stride or a throttle, which scontrol refuses. The caller frees it. */
+char *tasks_for_scontrol(const char *tasks);
 
 /* Whether features_match() understands a --constraint: names, & , | and one level of (). */
 bool features_are_simple(const char *expression);

@@ -23,8 +23,7 @@ static const struct field fields[] = {
 struct fit {
 	const struct snapshot *snapshot;
 	struct sheet *sheet; /* NULL with --json */
-	struct hold *holds;  /* for a newcomer of holds_tier, outside any reservation */
-	unsigned holds_tier;
+	struct hold **holds; /* outside any reservation, at the first partition of each tier */
 	char *open, *full, *closed; /* lists of partitions */
 };
 
@@ -34,6 +33,10 @@ static char *sbatch_options(const struct shape *shape, const struct partition *p
 	const uint64_t *of = shape->of;
 	char *line = alloc_printf("-p %s", words_quoted(partition->name));
 
+	if (partition->account)
+		alloc_append(&line, " -A %s", words_quoted(partition->account));
+	if (partition->qos)
+		alloc_append(&line, " -q %s", words_quoted(partition->qos));
 	if (reservation)
 		alloc_append(&line, " --reservation=%s", words_quoted(reservation->name));
 	alloc_append(&line, " -N %" PRIu64 " -c %" PRIu64 " --mem=%s", of[NODES], of[CPUS],
@@ -90,6 +93,20 @@ static size_t shapes_print(const struct fit *fit, const struct partition *partit
 	return count;
 }
 
+/* The controller lists the ranges of each in rising order. */
+static bool sets_meet(const int32_t *a, const int32_t *b)
+{
+	while (a && b && a[0] >= 0 && b[0] >= 0) {
+		if (a[1] < b[0])
+			a += 2;
+		else if (b[1] < a[0])
+			b += 2;
+		else
+			return true;
+	}
+	return false;
+}
+
 static size_t reserved_shapes_print(const struct fit *fit, const struct partition *partition)
 {
 	const struct snapshot *snapshot = fit->snapshot;
@@ -99,8 +116,8 @@ static size_t reserved_shapes_print(const struct fit *fit, const struct partitio
 		const struct reservation *reservation = &snapshot->reservations[r];
 		struct job newcomer = plan_newcomer(partition, reservation);
 
-		if (!reservation->usable || !reservation->nodes ||
-		    reservation->start > snapshot->now)
+		if (!reservation->usable || reservation->start > snapshot->now ||
+		    !sets_meet(reservation->nodes, partition->nodes))
 			continue;
 
 		struct hold *holds = plan_holds(snapshot, &newcomer);
@@ -116,18 +133,24 @@ static void list_add(char **list, const struct partition *partition)
 	alloc_append(list, "%s%s", *list ? "," : "", partition->name);
 }
 
-static void partition_print(struct fit *fit, const struct partition *partition)
+static const struct hold *holds_of_tier(struct fit *fit, const struct partition *partition)
 {
 	struct job newcomer = plan_newcomer(partition, NULL);
+	size_t first = 0;
+
+	while (fit->snapshot->partitions[first].tier != partition->tier)
+		first++;
+	if (!fit->holds[first])
+		fit->holds[first] = plan_holds(fit->snapshot, &newcomer);
+	return fit->holds[first];
+}
+
+static void partition_print(struct fit *fit, const struct partition *partition)
+{
 	size_t count = 0;
 
-	if (!fit->holds || fit->holds_tier != partition->tier) {
-		free(fit->holds);
-		fit->holds = plan_holds(fit->snapshot, &newcomer);
-		fit->holds_tier = partition->tier;
-	}
 	if (!partition->needs_reservation)
-		count += shapes_print(fit, partition, NULL, fit->holds);
+		count += shapes_print(fit, partition, NULL, holds_of_tier(fit, partition));
 	count += reserved_shapes_print(fit, partition);
 	list_add(count ? &fit->open : &fit->full, partition);
 }
@@ -144,6 +167,9 @@ static void notes_print(const struct fit *fit, unsigned long unplanned)
 	if (fit->open && plan_is_hidden(fit->snapshot))
 		screen_say(YELLOW, _("These resources are free, but for how long is unknown: this "
 		                     "cluster keeps its plans private (PrivateData)."));
+	if (fit->snapshot->accounts_hidden)
+		screen_say(YELLOW, _("The limits and rights of your accounts are unknown: this "
+		                     "cluster keeps them private (PrivateData)."));
 	if (unplanned)
 		screen_say(YELLOW,
 		           ngettext("%lu waiting job has no plan yet, and may get there first.",
@@ -165,9 +191,12 @@ static void fit_finish(struct fit *fit)
 		json_names("full", fit->full);
 		json_names("closed", fit->closed);
 		json_boolean("plan_hidden", plan_is_hidden(fit->snapshot));
+		json_boolean("accounts_hidden", fit->snapshot->accounts_hidden);
 		json_count("unplanned_jobs", unplanned);
 		json_close('}');
 	}
+	for (size_t p = 0; p < fit->snapshot->partition_count; p++)
+		free(fit->holds[p]);
 	free(fit->holds);
 	free(fit->open);
 	free(fit->full);
@@ -182,7 +211,7 @@ bool view_fit(struct snapshot *snapshot, const struct options *options, struct e
 		return view_hidden(options, KEYS("shapes"));
 
 	struct fit fit = { snapshot, view_begin(options, "shapes", fields, ARRAY_SIZE(fields)),
-		           .holds = NULL };
+		           .holds = alloc_array(snapshot->partition_count, sizeof(void *)) };
 
 	for (size_t p = 0; p < snapshot->partition_count; p++) {
 		const struct partition *partition = &snapshot->partitions[p];

@@ -125,7 +125,7 @@ static const char *reason_color(const struct job *job)
 {
 	if (job_competes(job))
 		return PLAIN;
-	return reason_find(job->reason)->verdict == VERDICT_IMPOSSIBLE ? RED : YELLOW;
+	return reason_of(job)->verdict == VERDICT_IMPOSSIBLE ? RED : YELLOW;
 }
 
 static void pending_row(struct sheet *sheet, const struct job *job, time_t now, bool stands_out)

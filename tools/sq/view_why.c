@@ -83,21 +83,24 @@ static void diagnosis_json(const struct snapshot *snapshot, const struct job *jo
 }
 
 /* An array's own id would also reach its running tasks, and could cut their time. */
-static char *command_create(const struct job *job, const struct job_id *id, const char *verb,
-                            const char *arguments)
+static char *target_create(const struct job *job, const struct job_id *id, bool one_task)
 {
-	char *target;
+	if (!job->tasks)
+		return alloc_copy(words_job_id(job));
+	if (id->separator == '_')
+		return alloc_printf("%u_%u", job->array_id, id->part);
+	if (one_task)
+		return alloc_printf("%u_%lu", job->array_id, strtoul(job->tasks, NULL, 10));
 
-	if (job->tasks && strstr(arguments, "ArrayTaskThrottle"))
-		target = alloc_printf("%u", job->array_id);
-	else if (job->tasks && id->separator == '_')
-		target = alloc_printf("%u_%u", job->array_id, id->part);
-	else if (job->tasks)
-		target = alloc_printf("%u_[%.*s]", job->array_id, (int)strcspn(job->tasks, "%"),
-		                      job->tasks);
-	else
-		target = alloc_copy(words_job_id(job));
+	char *tasks = tasks_for_scontrol(job->tasks);
+	char *target = alloc_printf("%u_[%s]", job->array_id, tasks);
 
+	free(tasks);
+	return target;
+}
+
+static char *command_create(const char *verb, char *target, const char *arguments)
+{
 	char *command = alloc_printf("scontrol %s %s%s%s", verb,
 	                             strcmp(verb, "update") == 0 ? "JobId=" : "",
 	                             words_quoted(target), arguments);
@@ -106,17 +109,42 @@ static char *command_create(const struct job *job, const struct job_id *id, cons
 	return command;
 }
 
-static char *change_command(const struct job *job, const struct job_id *id,
-                            const struct change *change)
+static char *remedy_command(const struct job *job, const struct job_id *id,
+                            const struct reason *reason)
+{
+	bool of_array = strstr(reason->argument, "ArrayTaskThrottle");
+
+	return command_create(reason->verb,
+	                      of_array ? alloc_printf("%u", job->array_id)
+	                               : target_create(job, id, false),
+	                      reason->argument);
+}
+
+static char *change_command(const struct job *job, const struct job_id *id, struct change *change)
 {
 	if (change->merit <= 0)
 		return NULL;
+	change->one_task |= id->separator == '_';
 
 	char *arguments = change_arguments(job->request, &change->request);
-	char *command = command_create(job, id, "update", arguments);
+	char *command =
+		command_create("update", target_create(job, id, change->one_task), arguments);
 
 	free(arguments);
 	return command;
+}
+
+/* Slurm refuses every update of a job from scrontab. */
+static struct commands commands_create(const struct job *job, const struct job_id *id,
+                                       struct diagnosis *diagnosis)
+{
+	if (job->phase != JOB_IS_PENDING || job->from_scrontab)
+		return (struct commands){ 0 };
+	return (struct commands){
+		.to_start = change_command(job, id, &diagnosis->to_start),
+		.to_queue = diagnosis->reason->verb ? remedy_command(job, id, diagnosis->reason)
+		                                    : change_command(job, id, &diagnosis->to_queue),
+	};
 }
 
 bool view_why(struct snapshot *snapshot, const struct options *options, struct error *err)
@@ -130,19 +158,13 @@ bool view_why(struct snapshot *snapshot, const struct options *options, struct e
 	if (!load_job(snapshot, id.number, err) ||
 	    !job_find(snapshot, options->subject, &id, &job, err))
 		return false;
-	if (job->phase == JOB_IS_PENDING && reason_find(job->reason)->inquiry != ASK_NOTHING &&
+	if (job->phase == JOB_IS_PENDING && reason_of(job)->inquiry != ASK_NOTHING &&
 	    !(load_everything(snapshot, job, err) &&
 	      job_find(snapshot, options->subject, &id, &job, err)))
 		return false;
 
 	struct diagnosis diagnosis = why_diagnose(snapshot, job);
-	const struct reason *reason = diagnosis.reason;
-	struct commands commands = {
-		.to_start = change_command(job, &id, &diagnosis.to_start),
-		.to_queue = reason->verb && job->phase == JOB_IS_PENDING
-		                    ? command_create(job, &id, reason->verb, reason->argument)
-		                    : change_command(job, &id, &diagnosis.to_queue),
-	};
+	struct commands commands = commands_create(job, &id, &diagnosis);
 
 	if (options->json)
 		diagnosis_json(snapshot, job, &diagnosis, &commands);

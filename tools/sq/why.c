@@ -145,7 +145,7 @@ static bool finding_is_credible(const struct diagnosis *diagnosis, const struct 
 
 struct diagnosis why_diagnose(const struct snapshot *snapshot, const struct job *job)
 {
-	const struct reason *reason = reason_find(job->reason);
+	const struct reason *reason = reason_of(job);
 	struct diagnosis by_reason = { .reason = reason, .verdict = reason->verdict };
 	struct diagnosis diagnosis = by_reason;
 	const char *names = job->partitions;
@@ -164,9 +164,12 @@ struct diagnosis why_diagnose(const struct snapshot *snapshot, const struct job 
 	diagnosis.verdict = obstacles[diagnosis.obstacle].verdict;
 	if (diagnosis.obstacle > OBSTACLE_CAP)
 		diagnosis.to_queue.merit = 0;
-	/* Slurm holds a job that it has found impossible, and a change alone does not release it.
-	 */
+	/* A job that Slurm holds has no place in the queue from which to judge the plan. */
 	if (diagnosis.obstacle == OBSTACLE_NONE || !job->priority)
 		diagnosis.to_start.merit = 0;
+	/* There may be room for only one, and scontrol resizes no more than one. */
+	diagnosis.to_start.one_task = true;
+	diagnosis.to_queue.one_task =
+		diagnosis.to_queue.request.min_nodes != job->request->min_nodes;
 	return diagnosis;
 }

@@ -7,11 +7,16 @@ setup_file() {
 	local lines
 	mapfile -t lines < <(/src/scripts/cluster/accounting start)
 	sq_cluster "${lines[@]}" AccountingStorageEnforce=limits,qos \
-		'PartitionName=main Nodes=ALL Default=YES' 'PartitionName=other Nodes=ALL AllowAccounts=x'
+		'PartitionName=main Nodes=ALL Default=YES' 'PartitionName=other Nodes=ALL AllowAccounts=x' \
+		'PartitionName=special Nodes=ALL AllowAccounts=guests AllowQos=high'
 	sacctmgr -i add account faculty GrpTRES=mem=5000
 	sacctmgr -i add account lab parent=faculty
 	sacctmgr -i modify qos normal set MaxWall=120 MaxTRESPerUser=cpu=6
 	sacctmgr -i add user alice,bob account=lab
+	sacctmgr -i add qos high
+	sacctmgr -i add account guests
+	sacctmgr -i add user alice account=guests qos=normal,high
+	wait_for 60 submit alice --test-only -p special -A guests -q high
 	wait_for 60 submit bob --test-only
 	wait_for 60 submit alice --test-only
 	submit bob --mem=2000 -t 60
@@ -29,6 +34,7 @@ finishes() { await_state "$1" COMPLETED; }
 	same '[1,4,2000,7200]' "$(field \
 		'.shapes[0] | [.nodes, .cores_per_node, .memory_mb_per_node, .limit_seconds]' --fit)"
 	same '["other"]' "$(field .closed --fit)"
+	[[ $(field '.shapes[0].sbatch' --fit -p special) == '-p special -A guests -q high -N '* ]]
 	field '.shapes[].sbatch' --fit | while read -ra options; do
 		finishes "$(submit alice "${options[@]}" --wrap true)"
 	done
@@ -48,4 +54,11 @@ finishes() { await_state "$1" COMPLETED; }
 		QOSMaxCpuPerUserLimit -c5 CPUsPerTask=4 MinCPUsNode=4 NumCPUs=4
 		AssocGrpMemLimit --mem=3000 MinMemoryNode=2000
 	EOF
+}
+
+@test "private usage makes the limits of accounts unknown" {
+	same false "$(field .accounts_hidden --fit)"
+	echo PrivateData=usage >>/etc/slurm/slurm.conf
+	scontrol reconfigure
+	wait_for 60 eval 'as alice sq --fit | grep "accounts are unknown"'
 }

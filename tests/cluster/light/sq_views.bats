@@ -132,6 +132,8 @@ cores='(.cores | "\(.used)/\(.idle)/\(.other)/\(.total)")'
 	refuses 1 "no node is named 'node6'" -w 'node[5-9]'
 	refuses 1 "'node[' is not a node or a list such as node[01-04,09]" -w 'node['
 	refuses 1 "no user is named 'nobody2'" -u nobody2
+	refuses 1 "no user is named 'peter'" -upeter
+	refuses 2 '-p needs a value' -wp
 	refuses 1 'there is no job 999; sacct knows those that have ended' --why 999
 	refuses 1 "'1x' is not a job id such as 123, 123_4 or 123+1" --why 1x
 	refuses 2 'choose only one of -w, -u, -a, --fit and --why' -w -a

@@ -67,8 +67,33 @@ follow() { as alice bash -c "$(why ".$1 // \"false\"" "$2")"; }
 	[[ $(why .to_start "${job}_3") == "scontrol update JobId=${job}_3 "* ]]
 	follow to_start "$job"
 	await_state "${job}_2" RUNNING
+	job_has "${job}_3" %l 10:00:00
 	job_has "${job}_1" %l 2:59:00
 	same not_waiting "$(why .verdict "${job}_1")"
+}
+
+@test "fewer nodes give a job no number of tasks that it did not state" {
+	# shellcheck disable=SC2016 # for the job
+	job=$(submit alice -a 1-2 -N 2 -t 10 --wrap 'test -z "$SLURM_NTASKS" && srun true')
+	follow to_start "$job"
+	await_state "${job}_1" COMPLETED
+}
+
+@test "the commands for arrays with a stride or a throttle are accepted" {
+	job=$(submit alice -a 0-100:25 -t 5 --hold --wrap true)
+	follow to_queue "$job"
+	await_state "${job}_100" COMPLETED
+	job=$(submit alice -a 1-3%1 -t 5)
+	await_state "${job}_1" RUNNING
+	scontrol update "JobId=${job}_2" Comment=split
+	await_reason "${job}_2" JobArrayTaskLimit
+	follow to_queue "$job"
+	await_state "${job}_3" RUNNING
+}
+
+@test "a job that shares with no other user waits for their nodes" {
+	same '["no_resources",null]' \
+		"$(why '[.verdict, .to_start]' "$(submit alice --exclusive=user -t 5)")"
 }
 
 @test "held, dependent and postponed jobs get the command that frees them" {
@@ -112,4 +137,12 @@ follow() { as alice bash -c "$(why ".$1 // \"false\"" "$2")"; }
 	read -ra options < <(field '.shapes[0].sbatch' --fit)
 	[[ ${options[*]} == '-p main --reservation=course -N 1 -c 4 --mem=8000M --gres=gpu:2 -t 00:2'* ]]
 	await_state "$(submit alice "${options[@]}")" RUNNING
+}
+
+@test "a job waits for its own reservation" {
+	scontrol create reservation Reservation=later Users=alice Nodes=node2 StartTime=now+2days \
+		Duration=30
+	job=$(submit alice -t 5 --reservation=later)
+	await_reason "$job" Reservation
+	same held "$(why .verdict "$job")"
 }

@@ -40,6 +40,7 @@ bool partitions_await(struct snapshot *snapshot, bool so_far, struct error *err)
 const partition_info_t *partition_info(size_t index);
 void partition_set_rules(struct partition *partition, const partition_info_t *info,
                          const slurm_conf_t *conf, const struct identity *who);
+bool partition_admits(const partition_info_t *info, const struct identity *who);
 bool groups_have_caller(const char *groups);
 
 /* jobs.c */
@@ -51,6 +52,9 @@ struct request *request_convert(const slurm_job_info_t *info, const slurm_conf_t
 
 /* limits.c */
 bool limits_fetch(struct identity *who, assoc_mgr_info_msg_t **reply, struct error *err);
+/* Who, or if the partition admits only another of their accounts or QOS, that one, noted there. */
+struct identity identity_admitted(struct partition *partition, const partition_info_t *info,
+                                  const assoc_mgr_info_msg_t *reply, const struct identity *who);
 void limits_apply(struct partition *partition, const char *partition_qos,
                   const assoc_mgr_info_msg_t *reply, const struct identity *who);
 

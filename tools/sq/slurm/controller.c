@@ -45,6 +45,8 @@ static bool settings_fetch(struct snapshot *snapshot, slurm_conf_t **reply, stru
 	snapshot->backfill_resolution = seconds_setting(conf, "bf_resolution", 60);
 	snapshot->jobs_hidden = hidden & PRIVATE_DATA_JOBS;
 	snapshot->reservations_hidden = hidden & PRIVATE_DATA_RESERVATIONS;
+	snapshot->accounts_hidden =
+		(hidden & PRIVATE_DATA_USAGE) && conf->accounting_storage_enforce;
 	return true;
 }
 
@@ -124,6 +126,7 @@ static bool reservations_fetch(struct snapshot *snapshot, const struct identity 
 			.cpus = info->core_spec_cnt ? reservation_cpus(snapshot, info) : NULL,
 			.start = info->start_time,
 			.end = info->end_time,
+			.anywhere = info->flags & (RESERVE_FLAG_FLEX | RESERVE_FLAG_ANY_NODES),
 			.usable = who->is_caller && reservation_admits(info, who),
 		};
 		if (info->end_time > snapshot->now)
@@ -140,10 +143,14 @@ static bool rules_fetch(struct snapshot *snapshot, const slurm_conf_t *conf, str
 	if (conf->accounting_storage_enforce && !limits_fetch(who, &limits, err))
 		return false;
 	for (size_t p = 0; p < snapshot->partition_count; p++) {
-		partition_set_rules(&snapshot->partitions[p], partition_info(p), conf, who);
+		struct partition *partition = &snapshot->partitions[p];
+		struct identity there = *who;
+
+		if (limits && who->is_caller)
+			there = identity_admitted(partition, partition_info(p), limits, who);
+		partition_set_rules(partition, partition_info(p), conf, &there);
 		if (conf->accounting_storage_enforce & ENFORCE_LIMITS)
-			limits_apply(&snapshot->partitions[p], partition_info(p)->qos_char, limits,
-			             who);
+			limits_apply(partition, partition_info(p)->qos_char, limits, &there);
 	}
 	return true;
 }

@@ -91,6 +91,7 @@ static struct job job_convert(const slurm_job_info_t *info, time_t now)
 		.gpus = gpus_of(info),
 		.minutes = limit32(info->time_limit),
 		.priority = info->priority,
+		.from_scrontab = info->bitflags & CRON_JOB,
 		.submit = info->submit_time,
 		.start = info->start_time,
 		.end = info->time_limit == INFINITE ||

@@ -91,6 +91,47 @@ static void identity_complete(struct identity *who, const assoc_mgr_info_msg_t *
 	who->accounts = accounts;
 }
 
+static bool identity_try(struct identity *who, const partition_info_t *info,
+                         const assoc_mgr_info_msg_t *reply, const char *account)
+{
+	struct identity other = {
+		.uid = who->uid, .user = who->user, .account = account, .is_caller = true
+	};
+	const slurmdb_assoc_rec_t *assoc = assoc_find(reply, &other, info->name);
+	const char *id;
+
+	if (!assoc)
+		return false;
+	identity_complete(&other, reply);
+	for_each_item (id, assoc->qos_list) {
+		const slurmdb_qos_rec_t *qos =
+			qos_find(reply, NULL, (uint32_t)strtoul(id, NULL, 10));
+
+		if (qos && !partition_admits(info, &other))
+			other.qos = qos->name;
+	}
+	if (!partition_admits(info, &other))
+		return false;
+	*who = other;
+	return true;
+}
+
+struct identity identity_admitted(struct partition *partition, const partition_info_t *info,
+                                  const assoc_mgr_info_msg_t *reply, const struct identity *who)
+{
+	struct identity there = *who;
+	bool found = identity_try(&there, info, reply, who->account);
+	const slurmdb_assoc_rec_t *assoc;
+
+	for_each_item (assoc, reply->assoc_list)
+		found = found || (assoc->user && identity_try(&there, info, reply, assoc->acct));
+	if (found && !text_list_has(who->account, there.account))
+		partition->account = there.account;
+	if (found && !text_list_has(qos_default(reply, assoc_find(reply, &there, NULL)), there.qos))
+		partition->qos = there.qos;
+	return there;
+}
+
 bool limits_fetch(struct identity *who, assoc_mgr_info_msg_t **reply, struct error *err)
 {
 	assoc_mgr_info_request_msg_t request = {

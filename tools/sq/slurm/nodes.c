@@ -42,6 +42,14 @@ static const char *state_name(uint32_t state)
 	return name;
 }
 
+static bool has_gpu_slices(const char *list)
+{
+	for (struct gres gres; gres_next(&list, &gres);)
+		if (gres.kind == GRES_GPU_SLICE && gres.count)
+			return true;
+	return false;
+}
+
 static struct node node_convert(const node_info_t *info, const slurm_conf_t *conf)
 {
 	uint32_t state = info->node_state, base = state & NODE_STATE_BASE;
@@ -75,6 +83,7 @@ static struct node node_convert(const node_info_t *info, const slurm_conf_t *con
 		.memory_free = minus(usable, memory_used),
 		.gpus = gres_gpus(info->gres, NULL),
 		.gpus_used = gres_gpus(info->gres_used, NULL),
+		.gpus_sliced = has_gpu_slices(info->gres_used),
 		.load = limit32(info->cpu_load),
 		.owner = info->owner == NO_VAL ? NO_OWNER : info->owner,
 		.out = base == NODE_STATE_DOWN || (state & NODE_STATE_DRAIN),

@@ -3,12 +3,15 @@
 #include <grp.h>
 #include <pthread.h>
 #include <signal.h>
+#include <slurm/slurm_version.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/alloc.h"
 #include "tools/sq/slurm/adapter.h"
 #include "tools/sq/spec.h"
+
+#define SLURM_ADMITS_SUBACCOUNTS (SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(23, 2, 0))
 
 static const char *state_name(uint16_t state)
 {
@@ -110,8 +113,7 @@ static bool lists_admit(const char *allowed, const char *denied, const char *nam
 	       (is_everyone(allowed) ? !lists_meet(denied, names) : lists_meet(allowed, names));
 }
 
-/* A job that is in the queue has passed these checks, or its reason says otherwise. */
-static bool partition_admits_caller(const partition_info_t *info, const struct identity *who)
+bool partition_admits(const partition_info_t *info, const struct identity *who)
 {
 	bool root = who->uid == 0;
 
@@ -120,7 +122,8 @@ static bool partition_admits_caller(const partition_info_t *info, const struct i
 	       (root || is_everyone(info->allow_groups) ||
 	        groups_have_caller(info->allow_groups)) &&
 	       lists_admit(info->allow_qos, info->deny_qos, who->qos) &&
-	       lists_admit(info->allow_accounts, info->deny_accounts, who->accounts);
+	       lists_admit(info->allow_accounts, info->deny_accounts,
+	                   SLURM_ADMITS_SUBACCOUNTS ? who->accounts : who->account);
 }
 
 void partition_set_rules(struct partition *partition, const partition_info_t *info,
@@ -136,7 +139,8 @@ void partition_set_rules(struct partition *partition, const partition_info_t *in
 	if (max_memory & ~MEM_PER_CPU)
 		*(max_memory & MEM_PER_CPU ? &caps->memory_per_cpu : &caps->node[MEMORY]) =
 			max_memory & ~MEM_PER_CPU;
-	partition->closed = who->is_caller && !partition_admits_caller(info, who);
+	/* A job that is in the queue has been admitted, or its reason says otherwise. */
+	partition->closed = who->is_caller && !partition_admits(info, who);
 	partition->whole_nodes = info->max_share == 0 || strstr(conf->select_type, "linear");
 	partition->shares_memory = !(conf->select_type_param & CR_MEMORY);
 }

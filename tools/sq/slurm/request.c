@@ -65,9 +65,10 @@ static void request_read_memory(struct request *request, const slurm_job_info_t 
 
 static bool asks_for_more(const slurm_job_info_t *info)
 {
-	return info->het_job_id || info->licenses || info->burst_buffer || info->contiguous ||
-	       info->req_switch || info->tres_per_socket || info->pn_min_tmp_disk ||
-	       info->deadline || count16(info->core_spec) || count16(info->sockets_per_node) ||
+	return info->het_job_id || count16(info->shared) > JOB_SHARED_USER || info->licenses ||
+	       info->burst_buffer || info->contiguous || info->req_switch ||
+	       info->tres_per_socket || info->pn_min_tmp_disk || info->deadline ||
+	       count16(info->core_spec) || count16(info->sockets_per_node) ||
 	       count16(info->cores_per_socket) || count16(info->ntasks_per_socket) ||
 	       count16(info->ntasks_per_tres) || count16(info->threads_per_core) > 1 ||
 	       !features_are_simple(info->features);
@@ -79,13 +80,14 @@ struct request *request_convert(const slurm_job_info_t *info, const slurm_conf_t
 	/* num_nodes is the controller's guess at how many the job will get. */
 	uint64_t min_nodes = larger(tres_count(info->tres_req_str, "node"), 1);
 	uint64_t tasks_per_node = count16(info->ntasks_per_node);
+	uint64_t implied_tasks = min_nodes * larger(tasks_per_node, 1);
 
 	*request = (struct request){
 		.minutes = count32(info->time_min) ? info->time_min : limit32(info->time_limit),
 		.has_time_min = count32(info->time_min),
 		.min_nodes = min_nodes,
 		.max_nodes = count32(info->max_nodes) ? info->max_nodes : NO_LIMIT,
-		.tasks = larger(count32(info->num_tasks), min_nodes * larger(tasks_per_node, 1)),
+		.tasks = larger(count32(info->num_tasks), implied_tasks),
 		.tasks_per_node = tasks_per_node,
 		.cpus_per_task = larger(count16(info->cpus_per_task), 1),
 		.cpus_per_node = larger(count16(info->pn_min_cpus), 1),
@@ -94,6 +96,9 @@ struct request *request_convert(const slurm_job_info_t *info, const slurm_conf_t
 		.required = info->req_node_inx,
 		.excluded = info->exc_node_inx,
 		.exclusive = info->shared == JOB_SHARED_NONE,
+		.exclusive_to_user = info->shared == JOB_SHARED_USER,
+		.implies_tasks = !(info->bitflags & JOB_NTASKS_SET) &&
+		                 count32(info->num_tasks) <= implied_tasks,
 		.one_task_per_core = count16(info->ntasks_per_core) == 1 ||
 		                     (conf->select_type_param & CR_ONE_TASK_PER_CORE),
 		.one_thread_per_core = count16(info->threads_per_core) == 1,
