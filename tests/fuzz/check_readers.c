@@ -65,7 +65,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (pam_stack_read(&stack, &tree, "sshd", "session") && stack.count)
 		pam_stack_bypass(&stack, &stack.rules[stack.count - 1]);
 	sshd_config_read(&config, &tree);
-	sshd_config_bars_root(&config);
+	sshd_config_bars(&config, &pool, "root", pool_split(&pool, "root,wheel", ","));
 	plugin_file_version(in_root(&pool, "sshd"));
 	if (gres_list_parse(&pool, text, &list))
 		gres_list_total(&list, "gpu");

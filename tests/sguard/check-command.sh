@@ -35,7 +35,7 @@ lacks 'Not checked (hardware)'
 spoil 'add $slurm NodeName=x{1..25}'
 run "$sguard" check --root .
 shows '... and 15 more of real-memory-unset'
-shows '25 warnings'
+shows '25 errors'
 spoil "add \$slurm \$'NodeName=a\\e[2Jb'"
 run "$sguard" check --root .
 lacks $'\e'
@@ -76,6 +76,24 @@ for name in $("$sguard" check --list | awk 'NR > 1 { print $2 }'); do
 	grep -q "^spares $name " <<<"$cases" || flunk "$name has no near miss"
 done
 
+# What another user may not read is not invalid.
+fresh
+put "$settings" Mode=enforce
+put etc/slurm/more.conf KillWait=9
+add "$slurm" 'Include more.conf'
+chmod 0 "$policy" "$settings" etc/slurm/more.conf etc/pam.d/common-session
+cp "$sguard" "$work/sguard"
+chmod 755 "$work"
+user=()
+((EUID != 0)) || user=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+run "${user[@]}" "$work/sguard" check --root .
+exits 0
+for gap in policy settings include login; do shows "Not checked ($gap)"; done
+
+run "$sguard" --help
+shows '-V, --version'
+version=$("$sguard" --version)
+
 # Each command is completed, and so is each of its options, which its man page explains.
 # shellcheck source=completion/sguard
 . "$top_srcdir/completion/sguard"
@@ -85,10 +103,14 @@ completes() {
 	output=" ${COMPREPLY[*]} "
 }
 for command in $("$sguard" --help | awk '/^  [a-z]/ { print $1 }'); do
+	run "$sguard" "$command" --json --version
+	exits 0
+	shows "$version"
 	completes "${command:0:2}"
 	shows " $command "
 	completes "$command" --
 	shows ' --json '
+	shows ' --version '
 	[[ -e $top_srcdir/man/sguard-$command.8 ]] || continue
 	output=$(sed 's/\\-/-/g' "$top_srcdir/man/sguard"{,"-$command"}.8)
 	for option in "${COMPREPLY[@]}"; do shows "$option"; done

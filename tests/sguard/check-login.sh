@@ -26,10 +26,25 @@ trips pam-stack-invalid 'add $pam "acount required pam_x.so"'
 trips pam-stack-invalid 'add $pam "session requird pam_x.so"'
 trips pam-stack-invalid 'add $pam "@include sshd"'
 trips pam-stack-invalid 'swap $pam "$session" "$session"$'"'\\r'"
+for control in success=okay sucess=ok Success=ok success=0; do
+	trips pam-stack-invalid "add \$pam 'session [$control default=ignore] pam_x.so'"
+done
+trips pam-stack-invalid 'add $pam "session required pam_x.so \\"'
 spares pam-stack-invalid "swap \$pam '$session' \$'SESSION \\\\\\n\\n\\tRequired /usr/lib64/security/pam_slurm_cgroup.so'"
 spares pam-stack-invalid 'rm etc/pam.d/common-session'
 shows 'Not checked (login): /etc/pam.d/common-session'
 trips login-unguarded 'stock'
+shows 'Exempt your admins'
+listed() {
+	stock
+	put etc/hostname login1
+	add "$slurm" 'NodeName=login1 RealMemory=9 Features=x,big' 'NodeSet=named Nodes=login[1-2]' \
+		'NodeSet=featured Feature=big' 'NodeSet=rest Feature=small'
+	swap "$slurm" Nodes=ALL "Nodes=$1"
+	rm "$gres" dev/nvidia?
+}
+for nodes in ALL 'node1,login[0-3]' node1,named featured; do trips login-unguarded "listed '$nodes'"; done
+spares login-unguarded 'listed "node[1-2],login10,rest"'
 trips login-unguarded 'stock; add $pam "#$account" "#$session"'
 trips login-unguarded 'put etc/pam.d/other-sshd "@include common-account"; add $sshd "PAMServiceName other-sshd"'
 spares login-unguarded 'stock; put etc/hostname login1'
@@ -48,6 +63,7 @@ shows 'warning: pam-line-missing'
 spares pam-line-missing 'swap $pam "$account" "-$account"'
 trips pam-control-weak 'swap $pam "$session" "${session/required/optional}"'
 trips pam-control-weak 'swap $pam "$session" "${session/required/[success=ok default=ignore]}"'
+trips pam-control-weak 'swap $pam "$session" "${session/required/[success=ok default=ignore default=bad]}"'
 spares pam-control-weak 'swap $pam "$session" "${session/required/[success=ok ignore=ignore default=die]}"'
 trips pam-module-skipped 'add etc/pam.d/common-session "session sufficient pam_sss.so"'
 shows '/etc/pam.d/common-session:3: error'
@@ -73,6 +89,22 @@ trips admin-locked-out 'add $sshd "DenyUsers guest r*"'
 spares admin-locked-out 'add $sshd "PermitRootLogin no"; put $settings ExemptGroups=sudo'
 spares admin-locked-out 'add $sshd "PermitRootLogin no" "Match Address 10.0.0.1" "PermitRootLogin yes"'
 spares admin-locked-out 'add $sshd "AllowUsers ann" "AllowUsers root@head"'
+accounts() {
+	put etc/passwd root:x:0:0 ann:x:1000:1000 bob:x:1001:50
+	add etc/group wheel:x:10: staff:x:50:
+	add "$sshd" "$@"
+}
+trips admin-locked-out 'accounts "AllowGroups staff"'
+trips admin-locked-out 'accounts "AllowGroups staff"; put $settings ExemptGroups=sudo'
+trips admin-locked-out 'accounts "DenyGroups r??t"'
+trips admin-locked-out 'accounts "DenyUsers root@* ann"; put $settings ExemptUsers=ann'
+trips admin-locked-out 'accounts "PermitRootLogin no"; put $settings ExemptGroups=wheel'
+trips admin-locked-out 'accounts "PermitRootLogin yes" "Match all" "PermitRootLogin no"'
+spares admin-locked-out 'accounts "AllowGroups staff"; put $settings ExemptGroups=staff'
+spares admin-locked-out 'accounts "AllowGroups staff" "AllowGroups root"'
+spares admin-locked-out 'accounts "AllowGroups staff"; put $settings ExemptGroups=in-ldap'
+spares admin-locked-out 'accounts "DenyUsers root@login1"'
+spares admin-locked-out 'accounts "DenyUsers root" "Match Address 10.0.0.1" "DenyUsers guest"'
 trips login-settings-invalid 'put $settings "" ExemptUser=ann'
 shows '/etc/security/slurm_cgroup.conf:2: error'
 trips login-settings-invalid 'put etc/own.conf Mode=x; swap $pam "$session" "$session conf=/etc/own.conf"'

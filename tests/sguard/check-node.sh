@@ -6,6 +6,17 @@
 
 trips real-memory-unset 'swap $slurm " RealMemory=15000" ""'
 shows 'RealMemory=15840'
+shows 'error: real-memory-unset'
+uncounted() {
+	swap "$slurm" ' RealMemory=15000' ''
+	set_key "$slurm" SelectType=select/linear SelectTypeParameters=
+}
+trips real-memory-unset 'uncounted'
+shows 'error: real-memory-unset'
+trips 'ram-unconstrained real-memory-unset' 'uncounted; set_key $cgroup Constrain{RAM,Swap}Space=no'
+shows 'warning: real-memory-unset'
+shows 'RealMemory first, then write ConstrainRAMSpace=yes'
+spares real-memory-unset 'add $slurm NodeName=login1; swap $slurm Nodes=ALL "Nodes=node[1-2]"'
 spares real-memory-unset 'add $slurm "NodeName=DEFAULT RealMemory=9" NodeName=x'
 trips real-memory-too-high 'swap $slurm =15000 =16001'
 spares real-memory-too-high 'swap $slurm =15000 =16000'
@@ -19,6 +30,7 @@ shows 'node2 has only 16000 MB'
 trips cpus-too-many 'swap $slurm ThreadsPerCore=2 ThreadsPerCore=4'
 shows 'Sockets=2 CoresPerSocket=2 ThreadsPerCore=2'
 spares cpus-too-many 'swap $slurm ThreadsPerCore=2 ThreadsPerCore=1'
+trips value-ignored 'swap $slurm Sockets=2 "CPUs=12 Sockets=2"'
 
 v1() {
 	rm -r sys/fs/cgroup
@@ -29,7 +41,7 @@ trips cgroup-hybrid 'v1; put sys/fs/cgroup/unified/cgroup.controllers'
 spares cgroup-hybrid 'v1'
 trips cgroup-plugin-mismatch 'v1; set_key $cgroup CgroupPlugin=cgroup/v2'
 trips cgroup-plugin-mismatch 'set_key $cgroup CgroupPlugin=cgroup/v1'
-shows 'Write: CgroupPlugin=cgroup/v2'
+shows 'Write: CgroupPlugin=autodetect'
 trips cgroup-plugin-mismatch 'set_key $cgroup CgroupPlugin=disabled'
 spares cgroup-plugin-mismatch 'v1; set_key $cgroup CgroupPlugin=autodetect'
 scope=sys/fs/cgroup/system.slice/node1_slurmstepd.scope/cgroup.controllers
@@ -82,6 +94,7 @@ trips autodetect-unavailable 'put $gres AutoDetect=nvml'
 trips autodetect-unavailable 'put $gres AutoDetect=nvidia; put $plugins/gpu_nvidia.so; release 24.05'
 spares autodetect-unavailable 'put $gres AutoDetect=nvidia; put $plugins/gpu_nvidia.so; release 24.11'
 spares autodetect-unavailable 'add $gres AutoDetect=nvml "NodeName=node1 AutoDetect=off"'
+spares autodetect-unavailable 'put $gres AutoDetect=nvml; swap $slurm " Gres=gpu:a100:2" ""; rm dev/nvidia?'
 trips gres-cores-range 'swap $gres Cores=2-3 Cores=2-3,6-7'
 trips gres-cores-range 'swap $gres Cores=2-3 Cores=3-2'
 spares gres-cores-range 'swap $gres Cores=2-3 Cores=2,3'
@@ -95,5 +108,24 @@ dbd=AccountingStorageType=accounting_storage/slurmdbd
 trips gpu-not-accounted "add \$slurm $dbd AccountingStorageTRES=gres/gpu:a100"
 shows 'Write: AccountingStorageTRES=gres/gpu:a100,gres/gpu'
 spares gpu-not-accounted "add \$slurm $dbd AccountingStorageTRES=license/x,gres/gpu"
+
+# The examples of docs/gpu.md, on a cluster with slurmdbd.
+example() { sed -n "/^# $1\$/,/^\`/ { /^\`/!p }" "$top_srcdir/docs/gpu.md"; }
+documented() {
+	set_key "$slurm" NodeName= GresTypes= "$dbd"
+	example slurm.conf >>"$slurm"
+	example gres.conf >"$gres"
+	rm -r proc/meminfo sys/devices proc/driver
+	put dev/nvidia2
+	put dev/nvidia3
+	options=(--node gpu01)
+}
+spares nothing 'documented'
+lacks 'Not checked (node)'
+trips gres-count-mismatch 'documented; sed -i \$d $gres'
+for method in nvml nvidia; do
+	line=$(grep -o "^| .AutoDetect=${method}. " "$top_srcdir/docs/gpu.md" | tr -d '|` ')
+	spares nothing "documented; put \$gres $line; put \$plugins/gpu_$method.so; release 24.11"
+done
 
 finish

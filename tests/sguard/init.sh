@@ -29,6 +29,7 @@ settles() {
 	init "$@"
 	lacks $'\nchanged '
 	lacks $'\nnew '
+	lacks 'errors remain'
 }
 
 stock_pam() { sed -i '/slurm.guard\|slurm_cgroup/d' "$pam"; }
@@ -136,6 +137,106 @@ rm "$gres"
 init --node node3
 writes "$gres" 'NodeName=node3 Name=gpu Type=a100 File=/dev/nvidia0 Cores=0-1'
 writes "$slurm" 'NodeName=node3 Sockets=2 CoresPerSocket=2 ThreadsPerCore=2 RealMemory=15840 MemSpecLimit=1024 Gres=gpu:a100:2'
+
+omits() { [[ ! -e ../out/$1 ]] || flunk "$1 was drafted"; }
+unwritten() { ! grep -q "^$2" "../out/$1" || flunk "$1 has $2"; }
+
+# A login node that slurm.conf lists keeps its logins and its cron.
+fresh
+stock_pam
+put usr/sbin/cron
+put etc/hostname login1
+add "$slurm" NodeName=login1
+swap "$slurm" Nodes=ALL 'Nodes=node[1-2]'
+rm "$cgroup"
+for option in --json --node=login1; do
+	init "$option"
+	for file in "$pam" "$cgroup" etc/cron.allow; do omits "$file"; done
+done
+
+# No job is held to the 1 MB of a node without RealMemory.
+fresh
+add "$slurm" NodeName=other
+set_key "$slurm" SelectTypeParameters=CR_Core TaskPlugin=
+init
+unwritten "$slurm" 'SelectTypeParameters=.*Memory\|TaskPlugin'
+put "$cgroup" ConstrainCores=yes
+init
+shows 'error: ram-unconstrained'
+unwritten "$cgroup" 'Constrain.*Space=yes'
+rm "$cgroup"
+init
+unwritten "$cgroup" 'Constrain.*Space=yes'
+writes "$cgroup" CgroupPlugin=autodetect
+
+# A change of SelectType would lose the queue.
+fresh
+set_key "$slurm" SelectType= SelectTypeParameters=CR_Memory
+init --slurm-version 22.05
+unwritten "$slurm" SelectType=
+
+# The reserve takes nothing that the defaults need.
+for default in DefMemPerCPU=1875 DefMemPerNode=15000 DefMemPerGPU=7500; do
+	fresh
+	init
+	grep -q MemSpecLimit=1024 "../out/$slurm" || flunk 'no reserve'
+	add "$slurm" "$default"
+	init
+	unwritten "$slurm" 'NodeName.*MemSpecLimit'
+done
+fresh
+add "$slurm" 'NodeName=big RealMemory=99000' 'PartitionName=big Nodes=big DefMemPerNode=99000'
+init
+grep -q MemSpecLimit=1024 "../out/$slurm" || flunk "another node's partition kept the reserve out"
+add "$policy" 'PartitionName=main DefMemPerCPU=1875'
+init
+unwritten "$slurm" 'NodeName.*MemSpecLimit'
+
+# Nothing that would stop slurmctld or shut sshd is drafted, and what remains is told.
+bare
+put usr/sbin/cron
+rm "$plugins/job_submit_backfill.so" usr/lib64/security/pam_slurm_cgroup.so
+init
+shows 'Left out: JobSubmitPlugins=backfill'
+shows 'pam_slurm_cgroup.so is not installed'
+shows 'error: login-unguarded'
+unwritten "$slurm" JobSubmitPlugins
+omits "$pam"
+omits etc/cron.allow
+fresh
+set_key "$slurm" JobSubmitPlugins= KillWiat=9
+plugin job_submit_backfill 1.02.3
+init
+shows 'error: key-unknown'
+unwritten "$slurm" JobSubmitPlugins
+bare
+add "$sshd" 'PermitRootLogin no'
+put etc/group sudo:x:27:
+init
+shows 'no admin is exempt'
+omits "$pam"
+
+# slurmd's cache is not ours to write.
+fresh
+stock_pam
+mkdir -p run/slurm
+mv etc/slurm run/slurm/conf
+init
+shows "run 'sguard init' on the controller"
+omits run
+writes "$pam" 'session required pam_slurm_cgroup.so'
+set_key run/slurm/conf/slurm.conf PrologFlags=
+init
+shows 'lacks PrologFlags=Contain'
+omits "$pam"
+
+# Everyone can read a new file, whatever the umask.
+bare
+mask=$(umask)
+umask 077
+init
+umask "$mask"
+[[ $(stat -c %a ../out/{etc/slurm,"$slurm"} | xargs) == '755 644' ]] || flunk 'the umask got through'
 
 # An Include cannot lead the output out of its folder.
 fresh

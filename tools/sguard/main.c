@@ -1,5 +1,6 @@
 #include <err.h>
 #include <locale.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -26,21 +27,30 @@ static void usage(FILE *out)
 	fputs("Usage: sguard COMMAND [OPTION]...\n\n", out);
 	for (const struct command *command = commands; command->name; command++)
 		fprintf(out, "  %-8s %s\n", command->name, command->summary);
+	fputs("\n  -h, --help     print this help\n  -V, --version  print the version\n", out);
 	fputs("\n'sguard COMMAND --help' lists a command's options; see also sguard(8).\n", out);
+}
+
+static bool asks_version(char **argv)
+{
+	for (; *argv && strcmp(*argv, "--") != 0; argv++)
+		if (strcmp(*argv, "--version") == 0 || strcmp(*argv, "-V") == 0)
+			return true;
+	return false;
 }
 
 static int dispatch(int argc, char **argv)
 {
+	if (asks_version(argv)) {
+		puts("sguard (" PACKAGE_NAME ") " PACKAGE_VERSION);
+		return SGUARD_OK;
+	}
 	for (const struct command *command = commands; command->name; command++)
 		if (strcmp(argv[0], command->name) == 0)
 			return command->run(argc, argv);
 
 	if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0) {
 		usage(stdout);
-		return SGUARD_OK;
-	}
-	if (strcmp(argv[0], "--version") == 0 || strcmp(argv[0], "-V") == 0) {
-		puts("sguard (" PACKAGE_NAME ") " PACKAGE_VERSION);
 		return SGUARD_OK;
 	}
 	warnx("unknown command '%s'; 'sguard --help' lists them", text_sanitize(argv[0]));

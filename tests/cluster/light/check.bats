@@ -10,7 +10,8 @@ setup_file() { cp -a /etc/pam.d /etc/security /etc/ssh "$BATS_FILE_TMPDIR"; }
 
 teardown() {
 	"$light" stop
-	rm -rf /etc/slurm/{slurm,cgroup,gres,job_submit_backfill}.conf{,~} /root/new /dev/nvidia* \
+	[[ ! -L /etc/slurm ]] || { rm /etc/slurm && mv /etc/site /etc/slurm; }
+	rm -rf /etc/slurm/{slurm,cgroup,gres,job_submit_backfill}.conf /root/{new,before.tar,real} /dev/nvidia* \
 		/etc/{cron,at}.allow /etc/{pam.d,security,ssh}
 	cp -a "$BATS_FILE_TMPDIR"/{pam.d,security,ssh} /etc
 }
@@ -22,6 +23,8 @@ findings() {
 	sguard check --json "$@" | jq -r '[.findings[] | select(.severity != "skipped").name] | unique | join(" ")'
 }
 finds() { [[ " $(findings "${@:2}") " == *" $1 "* ]]; }
+
+install_example() { sed -n '/^sguard init \/root\/new/,/^sguard check/p'; }
 
 templates() { cp /src/conf/{slurm,cgroup,gres,job_submit_backfill}.conf /etc/slurm; }
 
@@ -57,6 +60,36 @@ templates() { cp /src/conf/{slurm,cgroup,gres,job_submit_backfill}.conf /etc/slu
 	done
 }
 
+@test "what slurmctld corrects with an error is reported" {
+	local line
+	for line in 'NodeName=x CPUs=64 Sockets=2 RealMemory=9' 'NodeName=x RealMemory=9 MemSpecLimit=9' \
+		MinJobAge=1 CacheGroups=0; do
+		templates
+		echo "$line" >>/etc/slurm/slurm.conf
+		# Some releases no longer know this defunct key at all.
+		[[ $line != CacheGroups=0 ]] || scontrol show hostnames x || continue
+		cp --parents /etc/slurm/*.conf "$BATS_TEST_TMPDIR"
+		[[ $(findings --root "$BATS_TEST_TMPDIR") == value-ignored ]]
+	done
+}
+
+@test "the manual's copy keeps links, owners and modes, and saves the old files" {
+	local commands
+	commands=$(install_example </src/docs/templates.md)
+	[[ $commands == "$(sed 's/\\-/-/g' /src/man/sguard-init.8 | install_example)" ]]
+	mv /etc/slurm /etc/site
+	ln -s site /etc/slurm
+	mkdir /root/real
+	printf '%s\n' ClusterName=old SlurmctldHost=head NodeName=head 'PartitionName=all Nodes=ALL' |
+		install -o slurm -m 640 /dev/stdin /root/real/slurm.conf
+	ln -s /root/real/slurm.conf /etc/slurm
+	(umask 077 && bash -ec "$commands")
+	[[ -L /etc/slurm && -L /etc/slurm/slurm.conf ]]
+	[[ $(stat -c '%U %a' /root/real/slurm.conf /etc/site/cgroup.conf | xargs) == 'slurm 640 root 644' ]]
+	grep -x PrologFlags=Contain /root/real/slurm.conf
+	[[ $(tar -xOf /root/before.tar ./etc/slurm/slurm.conf | wc -l) == 4 ]]
+}
+
 @test "the queue's length comes from the controller" {
 	local parameters=SchedulerParameters=bf_interval=1,bf_window=10080,bf_max_job_test
 	"$light" start "$parameters=3" JobSubmitPlugins=
@@ -86,6 +119,22 @@ templates() { cp /src/conf/{slurm,cgroup,gres,job_submit_backfill}.conf /etc/slu
 	finds gres-count-mismatch
 	run sinfo -h -o %E
 	grep -F "\`${output% (*}\`" /src/docs/gpu.md
+
+	# The manual's way back.
+	local look resume
+	look=$(grep -o -m 1 'slurmd -G' /src/docs/gpu.md)
+	resume=$(grep -o 'scontrol update [^`]*' /src/docs/gpu.md)
+	sed -i s/a10/a100/ /etc/slurm/gres.conf
+	$look -N node1 2>&1 | grep 'Type=a100 Count=2'
+	local old
+	old=$(tail -n 1 /run/light.pids)
+	kill "$old"
+	wait_for 60 bash -c "! kill -0 $old"
+	sed -i '$d' /run/light.pids
+	slurmd -D -N node1 </dev/null &>/dev/null 3>&- &
+	echo $! >>/run/light.pids
+	wait_for 60 bash -c "${resume/NODE/node1}"
+	wait_for 60 bash -c 'sinfo -h -o %T | grep -x idle'
 }
 
 @test "a stock stack with pam_slurm_adopt leaks, and the manual's commands mend it" {
@@ -94,7 +143,7 @@ templates() { cp /src/conf/{slurm,cgroup,gres,job_submit_backfill}.conf /etc/slu
 		>/etc/slurm/slurm.conf
 	echo 'account required pam_slurm_adopt.so' >>/etc/pam.d/sshd
 	finds pam-adopt-leaks
-	bash -ec "$(grep -A 2 '^sguard init /root/new' /src/docs/templates.md)"
+	bash -ec "$(install_example </src/docs/templates.md)"
 	grep -x 'Name=gpu File=/dev/nvidia0' /etc/slurm/gres.conf
 
 	# The hardware is as slurmd sees it.
@@ -104,7 +153,13 @@ templates() { cp /src/conf/{slurm,cgroup,gres,job_submit_backfill}.conf /etc/slu
 	done
 
 	echo 'PermitRootLogin no' >/etc/ssh/sshd_config.d/root.conf
-	[[ -z $(findings) ]]
+	[[ $(findings) == admin-locked-out ]]
+	gpasswd -a alice sudo
+	run findings
+	echo 'DenyGroups sudo' >/etc/ssh/sshd_config.d/sudo.conf
+	[[ -z $output && $(findings) == admin-locked-out ]]
+	gpasswd -d alice sudo
+	rm /etc/ssh/sshd_config.d/sudo.conf
 	echo ExemptGroups=no-such-group >/etc/security/slurm_cgroup.conf
 	[[ $(findings) == admin-locked-out ]]
 	chmod 666 /etc/security/slurm_cgroup.conf

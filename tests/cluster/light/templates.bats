@@ -39,6 +39,8 @@ teardown_file() {
 }
 
 submit() { setpriv --reuid alice --regid alice --init-groups sbatch -D /tmp "$@" 3>&-; }
+# quoted START: the first command in docs/gpu.md that starts so.
+quoted() { grep -o -m 1 -- "\`$1[^\`]*" /src/docs/gpu.md | head -n 1 | tr -d '`'; }
 has_ended() { [[ -z $(squeue -hj "$1") ]]; }
 
 # runs SCRIPT ARGUMENT...: sets job, and output to the job's own, sorted.
@@ -73,9 +75,22 @@ runs() {
 @test "the manual's mistakes in --gres get the manual's messages" {
 	run -1 submit -p gpu --gres=gpus:1 --wrap true
 	grep -F "\`${lines[-1]##*: }\`" /src/docs/gpu.md
-	run -1 submit -p gpu --gres=gpu:a10:1 --wrap true
+	command=$(quoted 'sbatch --gres')
+	run -1 submit -p gpu "${command#sbatch }" --wrap true
 	echo "$output"
 	grep -F "\`${lines[-1]##*: }\`" /src/docs/gpu.md
+	bash -c "$(quoted 'sinfo -o')" | grep '^gpu gpu:a100:4'
+	submit -p gpu --test-only "$(quoted --gres=gpu:1)" --wrap true
+}
+
+@test "the manual's sbatch line runs from a user's own folder" {
+	local folder=/tmp/simulation
+	install -d -o alice $folder
+	# shellcheck disable=SC2016 # for the stand-in
+	printf '#!/bin/sh\necho "$1" >result\n' | install /dev/stdin $folder/simulate
+	setpriv --reuid alice --regid alice --init-groups env -C $folder \
+		bash -c "$(grep '^sbatch ' /src/docs/templates.md)" 3>&-
+	wait_for 60 grep -qsx input.dat $folder/result
 }
 
 @test "the CPU, MPI and GPU scripts start their program" {

@@ -5,8 +5,6 @@
  */
 #include "tools/sguard/check/ask_slurm.h"
 
-#include <ctype.h>
-#include <search.h>
 #include <slurm/slurm.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,19 +12,22 @@
 #include <unistd.h>
 
 #include "tools/sguard/check/child.h"
+#include "tools/sguard/check/sample.h"
 #include "tools/sguard/check/words.h"
 
 /* libslurm exports these but does not declare them. */
 int slurm_conf_init(const char *file_name);
 int slurm_cgroup_conf_init(void);
+/* How libslurm tells that it is in a daemon: older releases by a name, newer ones by a bit. */
+extern char *slurm_prog_name __attribute__((weak));
+extern uint32_t slurm_daemon __attribute__((weak));
+enum { DAEMON_SLURMCTLD = 1 << 3 };
 
-enum { READ_SECONDS = 30, CONTROLLER_SECONDS = 2, MOST_READINGS = 10, LONGEST_KEYWORD = 10 };
+enum { READ_SECONDS = 30, CONTROLLER_SECONDS = 2, MOST_READINGS = 10, SHORTEST_QUOTE = 6 };
 
 #define MARK "@sguard@"
 #define UNKNOWN_KEY "unrecognized key: "
-#define RECORDS "NodeName,PartitionName,DownNodes,NodeSet"
-/* What these name is looked up on this machine, which need not be the one that the file is for. */
-#define LOCAL_KEYS "SlurmUser,SlurmdUser,PluginDir"
+#define ABOUT_NODES "NodeNames="
 
 struct copy {
 	const struct conf *conf;
@@ -36,8 +37,15 @@ struct copy {
 	size_t count;
 };
 
+/* The parser keeps many of its objections for the daemons. */
 static bool read_slurm_conf(const void *path)
 {
+	static char name[] = "slurmctld";
+
+	if (&slurm_prog_name)
+		slurm_prog_name = name;
+	if (&slurm_daemon)
+		slurm_daemon = DAEMON_SLURMCTLD;
 	return slurm_conf_init(path) == SLURM_SUCCESS;
 }
 
@@ -55,72 +63,6 @@ static bool print_queue_length(const void *path)
 	slurm_init(path);
 	return slurm_get_statistics(&stats, &request) == SLURM_SUCCESS &&
 	       printf(MARK "%u\n", stats->bf_queue_len) > 0;
-}
-
-/* Writes "RealMemory=9" for any number and "Gres=a:a9:9" for any such text; keywords stay. */
-static void pair_shape(const struct kv_pair *pair, bool is_name, char *shape, size_t size)
-{
-	const char *value = pair->value;
-	bool keyword =
-		!is_name && strlen(value) <= LONGEST_KEYWORD && !strpbrk(value, "0123456789");
-	size_t length = strnlen(pair->key, size - 2);
-
-	memcpy(shape, pair->key, length);
-	shape[length++] = '=';
-	for (; *value && length < size - 1; value++) {
-		char c = *value;
-
-		if (isdigit((unsigned char)c))
-			c = '9';
-		else if (isalpha((unsigned char)c) && !keyword)
-			c = 'a';
-		if (keyword || c != shape[length - 1])
-			shape[length++] = c;
-	}
-	shape[length] = '\0';
-}
-
-static int compare_text(const void *a, const void *b)
-{
-	return strcmp(a, b);
-}
-
-/* Slurm takes 0.3 ms for a record, so it is spared those that show it nothing new. */
-static bool has_new_shape(struct pool *pool, const struct statement *record, void **shapes)
-{
-	bool new = false;
-	char shape[64];
-
-	for (size_t i = 0; i < record->count; i++) {
-		pair_shape(&record->pairs[i], i == 0, shape, sizeof(shape));
-		if (!tfind(shape, shapes, compare_text)) {
-			tsearch(pool_strdup(pool, shape), shapes, compare_text);
-			new = true;
-		}
-	}
-	return new;
-}
-
-static void keep(void *shape)
-{
-	(void)shape;
-}
-
-static void choose_lines(struct copy *copy)
-{
-	struct pool *pool = copy->conf->pool;
-	void *node_shapes = NULL, *other_shapes = NULL;
-
-	for (struct statement *line = copy->conf->first; line; line = line->next) {
-		void **shapes = statement_is(line, "NodeName") ? &node_shapes : &other_shapes;
-
-		if (!line->count || (line->count == 1 && list_has(LOCAL_KEYS, line->pairs->key)))
-			continue;
-		if (!list_has(RECORDS, line->pairs->key) || has_new_shape(pool, line, shapes))
-			*POOL_APPEND(pool, copy->lines, copy->count) = line;
-	}
-	tdestroy(node_shapes, keep);
-	tdestroy(other_shapes, keep);
 }
 
 static bool copy_write(const struct copy *copy, bool marked, struct error *err)
@@ -144,10 +86,17 @@ static const char *message_of(const char *line)
 	if (!text)
 		text = strstr(line, "fatal: ");
 	if (!text || strstr(text, "Unable to process configuration") ||
-	    strstr(text, "Could not open/read/parse"))
+	    strstr(text, "Could not open/read/parse") || strstr(text, "please ignore error"))
 		return NULL;
 	text += strlen("error: ");
 	return *text == '_' && strstr(text, ": ") ? strstr(text, ": ") + 2 : text;
+}
+
+/* The messages that cannot be why a file was rejected. */
+static bool is_tolerated(const char *text)
+{
+	return strstr(text, ABOUT_NODES) == text || strstr(text, "more than once") ||
+	       strstr(text, "is defunct") || strstr(text, "option ignored");
 }
 
 static void complain(struct complaints *all, const struct copy *copy, struct statement *statement,
@@ -178,7 +127,7 @@ static size_t take_marked(struct complaints *all, const struct copy *copy, char 
 		if (strstr(*output, MARK)) {
 			index++;
 			said = false;
-		} else if (text && !said && !strstr(text, "more than once")) {
+		} else if (text && !said && !is_tolerated(text)) {
 			complain(all, copy, copy->lines[index], text, true);
 			said = true;
 		}
@@ -205,17 +154,30 @@ static bool ask_marked(struct copy rest, bool (*read)(const void *), struct comp
 	return true;
 }
 
+static struct statement *record_named(const struct copy *copy, const char *text)
+{
+	const char *name = pool_strndup(copy->conf->pool, text, strcspn(text, " "));
+
+	for (size_t i = 0; i < copy->count; i++)
+		if (word_is(statement_name(copy->lines[i]), name) &&
+		    statement_is(copy->lines[i], "NodeName"))
+			return copy->lines[i];
+	return NULL;
+}
+
 /* A message about the whole file goes to the line of the longest key that it names. */
 static struct statement *line_named(const struct copy *copy, const char *text)
 {
 	struct statement *best = NULL;
 
+	if (strstr(text, ABOUT_NODES) == text)
+		return record_named(copy, text + strlen(ABOUT_NODES));
 	for (size_t i = 0; i < copy->count; i++) {
 		const char *key = copy->lines[i]->pairs->key;
 
 		if (copy->lines[i]->count == 1 &&
 		    (strcasestr(text, key) ||
-		     (strlen(statement_name(copy->lines[i])) > LONGEST_KEYWORD / 2 &&
+		     (strlen(statement_name(copy->lines[i])) >= SHORTEST_QUOTE &&
 		      strstr(text, statement_name(copy->lines[i])))) &&
 		    (!best || strlen(key) >= strlen(best->pairs->key)))
 			best = copy->lines[i];
@@ -225,19 +187,19 @@ static struct statement *line_named(const struct copy *copy, const char *text)
 
 /* Of the messages about a rejected file, the last is the reason. */
 static void take_whole(struct complaints *all, const struct copy *copy, char **output,
-                       bool rejected)
+                       bool rejected, bool explained)
 {
 	const char *reason = "it gives no reason";
 
 	for (; *output; output++) {
 		const char *text = message_of(*output);
 
-		if (text && rejected)
+		if (text && rejected && !is_tolerated(text))
 			reason = text;
 		else if (text)
 			complain(all, copy, line_named(copy, text), text, false);
 	}
-	if (rejected)
+	if (rejected && !explained)
 		complain(all, copy, line_named(copy, reason), reason, true);
 }
 
@@ -248,15 +210,14 @@ static bool ask_to_read(struct copy *copy, bool (*read)(const void *), struct co
 	size_t before = all->count;
 	char *plain;
 
-	choose_lines(copy);
+	copy->lines = sample_lines(copy->conf, &copy->count);
 	if (!copy->count || !copy_write(copy, false, err))
 		return !copy->count;
 	bool rejected = !child_ask(pool, read, copy->path, READ_SECONDS, &plain);
 
 	if (rejected && !ask_marked(*copy, read, all, err))
 		return false;
-	if (all->count == before)
-		take_whole(all, copy, pool_split(pool, plain, "\n"), rejected);
+	take_whole(all, copy, pool_split(pool, plain, "\n"), rejected, all->count > before);
 	return true;
 }
 

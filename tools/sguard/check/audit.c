@@ -10,6 +10,10 @@ const struct rule *const rule_tables[] = {
 
 void audit_run(struct audit *audit)
 {
+	for (struct statement *line = audit->site->slurm.first; line; line = line->next)
+		line->reported_by = NULL;
+	for (struct statement *line = audit->site->gres.first; line; line = line->next)
+		line->reported_by = NULL;
 	audit->gpus = gpu_survey(audit->site);
 	for (const struct rule *const *table = rule_tables; *table; table++) {
 		for (audit->rule = *table; audit->rule->name; audit->rule++) {

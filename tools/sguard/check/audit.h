@@ -64,3 +64,8 @@ bool audit_first(struct audit *audit, struct statement *statement);
 
 /* JobSubmitPlugins with ours at its end. */
 const char *kit_plugin_list(struct site *site);
+/* Whether the tree shows that slurmctld could not load our plugin, or sshd our module. */
+bool kit_plugin_is_unusable(struct site *site);
+bool kit_module_is_absent(struct site *site);
+/* Whether PrologFlags gives jobs an extern step. */
+bool kit_jobs_take_logins(const struct site *site);

@@ -1,13 +1,9 @@
 #include "tools/sguard/check/nodes.h"
 
-#include <slurm/slurm.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "tools/sguard/check/words.h"
-
-/* hostlist_t was a pointer before 23.11 and is a struct since. */
-typedef __typeof__(slurm_hostlist_create("")) hostlist;
 
 char **hosts_expand(struct pool *pool, const char *list)
 {
@@ -136,11 +132,14 @@ struct geometry node_geometry(const struct statement *record)
 	uint64_t cores = count_of(record, "CoresPerSocket", 1);
 	uint64_t threads = count_of(record, "ThreadsPerCore", 1);
 	uint64_t cpus = count_of(record, "CPUs", count_of(record, "Procs", 0));
-	uint64_t sockets =
-		count_of(record, "Sockets", boards * count_of(record, "SocketsPerBoard", 0));
+	uint64_t per_board = count_of(record, "SocketsPerBoard", 0);
+	uint64_t sockets = per_board ? boards * per_board : count_of(record, "Sockets", 0);
 	bool stated = cpus || sockets || cores > 1;
 
 	if (!sockets)
 		sockets = cpus && cpus % (cores * threads) == 0 ? cpus / (cores * threads) : boards;
-	return (struct geometry){ sockets, cores, cpus ? cpus : sockets * cores * threads, stated };
+	uint64_t all = sockets * cores * threads;
+	bool reset = cpus && cpus != sockets && cpus != sockets * cores && cpus != all;
+
+	return (struct geometry){ sockets, cores, cpus && !reset ? cpus : all, stated, reset };
 }

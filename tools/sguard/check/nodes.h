@@ -1,11 +1,15 @@
 /* Every node of slurm.conf, with the lines of gres.conf that describe it. */
 #pragma once
 
+#include <slurm/slurm.h>
 #include <stdint.h>
 
 #include "tools/sguard/check/conf.h"
 
 #define NODES_MAX 1000000
+
+/* hostlist_t was a pointer before 23.11 and is a struct since. */
+typedef __typeof__(slurm_hostlist_create("")) hostlist;
 
 struct node {
 	const char *name;
@@ -24,6 +28,7 @@ struct nodes {
 struct geometry {
 	uint64_t sockets, cores_per_socket, cpus;
 	bool stated;
+	bool reset; /* CPUs does not fit the rest, so Slurm has replaced it */
 };
 
 /* Returns the names in a list such as "gpu[01-04],big", NULL-terminated, or NULL if malformed. */

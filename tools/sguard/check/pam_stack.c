@@ -6,15 +6,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "tools/sguard/check/words.h"
 
 #define BLANKS " \t"
+/* libpam takes these in lower case only, and fails a rule that has any other. */
+#define ACTIONS "ignore,ok,done,bad,die,reset"
+#define RESULTS                                                                                    \
+	"success,open_err,symbol_err,service_err,system_err,buf_err,perm_denied,auth_err,"         \
+	"cred_insufficient,authinfo_unavail,user_unknown,maxtries,new_authtok_reqd,acct_expired,"  \
+	"session_err,cred_unavail,cred_expired,cred_err,no_module_data,conv_err,authtok_err,"      \
+	"authtok_recover_err,authtok_lock_busy,authtok_disable_aging,try_again,ignore,abort,"      \
+	"authtok_expired,module_unknown,bad_item,conv_again,incomplete,default"
 
 struct reader {
 	struct pam_stack *stack;
 	const struct tree *tree;
 	const char *type;
-	unsigned lines; /* in all files so far */
+	const char *own_text; /* stands in for the first file */
+	unsigned lines;       /* in all files so far */
 	unsigned depth;
 	unsigned level;
 	unsigned service_line;
@@ -41,10 +51,12 @@ static const char *service_path(const struct tree *tree, const char *name)
 	return !tree_has(tree, local) && tree_has(tree, vendor) ? vendor : local;
 }
 
-/* Cuts the next rule out of *TEXT, without its comment and with continued lines joined. */
+/* Cuts the next rule out of *TEXT, without its comment and with continued lines joined.
+ * Returns NULL if the text ends inside a rule. */
 static char *next_line(char **text, unsigned *number)
 {
 	char *start = *text, *out = start;
+	bool open = false;
 
 	while (*text) {
 		char *line = strsep(text, "\n");
@@ -58,12 +70,13 @@ static char *next_line(char **text, unsigned *number)
 			continue;
 		memmove(out, line, length);
 		out += length;
-		if (commented || length == 0 || out[-1] != '\\')
+		open = !commented && length && out[-1] == '\\';
+		if (!open)
 			break;
 		out[-1] = ' ';
 	}
 	*out = '\0';
-	return start;
+	return open ? NULL : start;
 }
 
 /* Square brackets make one word of several. */
@@ -94,7 +107,7 @@ static const char *control_expand(const char *control)
 static bool control_parse(struct pool *pool, const char *control, struct pam_rule *rule)
 {
 	char **words = pool_split(pool, control_expand(control), BLANKS "=");
-	const char *success = NULL, *denied = NULL, *other = "bad";
+	const char *success = NULL, *denied = NULL, *other = NULL;
 
 	if (!words[0])
 		return false;
@@ -102,18 +115,21 @@ static bool control_parse(struct pool *pool, const char *control, struct pam_rul
 		const char *result = words[0], *action = words[1];
 		unsigned long jump;
 
-		if (!action)
+		if (!action || !text_list_has(RESULTS, result))
+			return false;
+		jump = isdigit((unsigned char)*action) ? strtoul(action, NULL, 10) : 0;
+		if (!jump && !text_list_has(ACTIONS, action))
 			return false;
 		if (word_is(result, "success"))
 			success = action;
 		else if (word_is(result, "perm_denied"))
 			denied = action;
-		else if (word_is(result, "default"))
+		else if (word_is(result, "default") && !other)
 			other = action;
-		jump = isdigit((unsigned char)*action) ? strtoul(action, NULL, 10) : 0;
 		if (jump > rule->jump && jump <= PAM_STACK_MAX_LINES)
 			rule->jump = (unsigned)jump;
 	}
+	other = other ? other : "bad";
 	rule->ends = word_is(success ? success : other, "done");
 	rule->binding = list_has("bad,die,ok,done", denied ? denied : other);
 	return true;
@@ -168,7 +184,9 @@ static void read_line(struct reader *reader, char *line, struct place place)
 
 static void read_file(struct reader *reader, const char *path, struct place from)
 {
-	char *text = tree_read(reader->tree, path);
+	char *text = reader->own_text && !reader->depth
+	                     ? pool_strdup(reader->tree->pool, reader->own_text)
+	                     : tree_read(reader->tree, path);
 	unsigned number = 0;
 
 	if (!text) {
@@ -186,7 +204,12 @@ static void read_file(struct reader *reader, const char *path, struct place from
 			reader->service_line = place.line;
 		if (++reader->lines > PAM_STACK_MAX_LINES)
 			complain(reader, place, "the stack has more than 10000 lines");
-		read_line(reader, next_line(&text, &number), place);
+		char *line = next_line(&text, &number);
+
+		if (line)
+			read_line(reader, line, place);
+		else
+			complain(reader, place, "the file ends in a backslash");
 	}
 	reader->depth--;
 }
@@ -194,7 +217,13 @@ static void read_file(struct reader *reader, const char *path, struct place from
 bool pam_stack_read(struct pam_stack *stack, const struct tree *tree, const char *service,
                     const char *type)
 {
-	struct reader reader = { .stack = stack, .tree = tree, .type = type };
+	return pam_stack_read_text(stack, tree, service, type, NULL);
+}
+
+bool pam_stack_read_text(struct pam_stack *stack, const struct tree *tree, const char *service,
+                         const char *type, const char *text)
+{
+	struct reader reader = { .stack = stack, .tree = tree, .type = type, .own_text = text };
 
 	*stack = (struct pam_stack){ .file = service_path(tree, service) };
 	if (!tree_has(tree, stack->file))

@@ -31,6 +31,9 @@ struct pam_stack {
 /* Reads the rules of TYPE, such as "session". Returns false if there is no such service. */
 bool pam_stack_read(struct pam_stack *stack, const struct tree *tree, const char *service,
                     const char *type);
+/* The same, with TEXT, unless it is NULL, in the place of the service's own file. */
+bool pam_stack_read_text(struct pam_stack *stack, const struct tree *tree, const char *service,
+                         const char *type, const char *text);
 /* Returns the last rule that runs MODULE, or NULL. */
 const struct pam_rule *pam_stack_find(const struct pam_stack *stack, const char *module);
 /* Returns the first rule that can let a login through without running TARGET, or NULL. */

@@ -32,38 +32,66 @@ static const char *safe(struct pool *pool, const char *text)
 	return text_sanitize(pool_strdup(pool, text));
 }
 
-static void print_finding(struct pool *pool, const struct finding *finding)
+static void print_finding(FILE *out, struct pool *pool, const struct finding *finding)
 {
 	const char *color = finding->severity == SEVERITY_ERROR ? "\033[1;31m" : "\033[1;33m";
-	bool colored = table_wants_color();
+	bool colored = out == stdout && table_wants_color();
 
-	fputs(safe(pool, finding->place.file), stdout);
+	fputs(safe(pool, finding->place.file), out);
 	if (finding->place.line)
-		printf(":%u", finding->place.line);
-	printf(": %s%s%s: %s\n    %s\n", colored ? color : "", severity_name(finding->severity),
-	       colored ? "\033[0m" : "", finding->name, safe(pool, finding->consequence));
-	printf("    %s%s\n", finding->line ? "Write: " : "",
-	       safe(pool, finding->line ? finding->line : finding->advice));
+		fprintf(out, ":%u", finding->place.line);
+	fprintf(out, ": %s%s%s: %s\n    %s\n", colored ? color : "",
+	        severity_name(finding->severity), colored ? "\033[0m" : "", finding->name,
+	        safe(pool, finding->consequence));
+	fprintf(out, "    %s%s\n", finding->line ? "Write: " : "",
+	        safe(pool, finding->line ? finding->line : finding->advice));
+}
+
+static void print_findings(FILE *out, const struct audit *audit)
+{
+	size_t run = 0;
+
+	for (size_t i = 0; i < audit->count; i++) {
+		const struct finding *finding = &audit->findings[i];
+
+		if (++run <= SHOWN_PER_RULE)
+			print_finding(out, &audit->site->pool, finding);
+		if (i + 1 < audit->count && finding[1].name == finding->name)
+			continue;
+		if (run > SHOWN_PER_RULE)
+			fprintf(out,
+			        "... and %zu more of %s; 'sguard check --json' lists them all\n",
+			        run - SHOWN_PER_RULE, finding->name);
+		run = 0;
+	}
+}
+
+static struct audit errors_of(const struct audit *audit)
+{
+	struct audit errors = { .site = audit->site };
+
+	for (size_t i = 0; i < audit->count; i++)
+		if (audit->findings[i].severity == SEVERITY_ERROR)
+			*POOL_APPEND(&audit->site->pool, errors.findings, errors.count) =
+				audit->findings[i];
+	return errors;
+}
+
+void print_errors(FILE *out, const struct audit *audit, const char *heading)
+{
+	struct audit errors = errors_of(audit);
+
+	if (errors.count)
+		fputs(heading, out);
+	print_findings(out, &errors);
 }
 
 void print_text(const struct audit *audit)
 {
 	struct site *site = audit->site;
-	size_t errors = 0, run = 0;
+	size_t errors = errors_of(audit).count;
 
-	for (size_t i = 0; i < audit->count; i++) {
-		const struct finding *finding = &audit->findings[i];
-
-		errors += finding->severity == SEVERITY_ERROR;
-		if (++run <= SHOWN_PER_RULE)
-			print_finding(&site->pool, finding);
-		if (i + 1 < audit->count && finding[1].name == finding->name)
-			continue;
-		if (run > SHOWN_PER_RULE)
-			printf("... and %zu more of %s; --json lists them all\n",
-			       run - SHOWN_PER_RULE, finding->name);
-		run = 0;
-	}
+	print_findings(stdout, audit);
 	if (audit->count)
 		putchar('\n');
 	for (size_t i = 0; i < site->gap_count; i++)

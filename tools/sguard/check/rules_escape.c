@@ -141,7 +141,8 @@ static void user_lingers(struct audit *audit, struct site *site)
 {
 	const struct login *login = &site->login;
 
-	if (!guards_ssh(site) || !unit_file_works(site, "user@.service") ||
+	if (!guards_ssh(site) || login->settings_problem ||
+	    !unit_file_works(site, "user@.service") ||
 	    (login->ours && !login->settings.log_only && !login->settings.stock_user_manager &&
 	     unit_file_works(site, FENCE)))
 		return;

@@ -17,7 +17,8 @@ static bool cluster_has_gpus(struct site *site)
 
 static void devices_unconstrained(struct audit *audit, struct site *site)
 {
-	if (!site_constrains(site, "ConstrainDevices") && cluster_has_gpus(site))
+	if (!site_constrains(site, "ConstrainDevices") && cluster_has_gpus(site) &&
+	    site_knows_cgroup_conf(site))
 		found_setting(
 			audit, &site->cgroup, "ConstrainDevices", "yes",
 			"Any job can open every GPU of its node, whether or not it was given one.");
@@ -148,10 +149,19 @@ static void gpu_unmanaged(struct audit *audit, struct site *site)
 		      site->node->name, site->machine.gpu_count, promised);
 }
 
+/* Slurm lets nodes without GPUs share a gres.conf that has AutoDetect. */
+static const struct statement *autodetect_needed(struct site *site)
+{
+	if (!site->node || !site->plugin_dirs)
+		return NULL;
+	struct node_gpus gpus = node_gpus_of(site, site->node);
+
+	return gres_list_total(&gpus.promised, "gpu") ? gpus.autodetect : NULL;
+}
+
 static void autodetect_unavailable(struct audit *audit, struct site *site)
 {
-	struct statement *here =
-		site->node && site->plugin_dirs ? node_gpus_of(site, site->node).autodetect : NULL;
+	const struct statement *here = autodetect_needed(site);
 
 	for (const struct statement *line = site->gres.first; line; line = line->next) {
 		const char *method = statement_get(line, "AutoDetect");

@@ -16,6 +16,16 @@ const char *kit_plugin_list(struct site *site)
 	return list_with(&site->pool, others, OUR_PLUGIN);
 }
 
+bool kit_plugin_is_unusable(struct site *site)
+{
+	const char *path = site_plugin(site, PLUGIN_FILE);
+
+	if (!path)
+		return site->plugin_dirs;
+	return site->binary_version &&
+	       plugin_file_version(tree_locate(&site->tree, path)) != site->binary_version;
+}
+
 /* The real readers keep values, not the lines that they came from. */
 static struct place our_place(struct site *site, const char *path, const char *key)
 {
@@ -31,11 +41,18 @@ static struct place our_place(struct site *site, const char *path, const char *k
 
 static void plugin_off(struct audit *audit, struct site *site)
 {
-	if (!site_lists_our_plugin(site) && (site->policy || site->policy_problem))
-		found_setting(
-			audit, &site->slurm, KEY, kit_plugin_list(site),
-			"The plugin is not loaded, so no job gets the defaults of " POLICY_FILE_NAME
-			".");
+	static const char effect[] =
+		"The plugin is not loaded, so no job gets the defaults of " POLICY_FILE_NAME ".";
+
+	if (site_lists_our_plugin(site) || (!site->policy && !site->policy_problem))
+		return;
+	if (kit_plugin_is_unusable(site))
+		found(audit, conf_place(&site->slurm, KEY),
+		      "Install the plugin for this Slurm on the controller, then list " OUR_PLUGIN
+		      " last in " KEY ".",
+		      effect);
+	else
+		found_setting(audit, &site->slurm, KEY, kit_plugin_list(site), effect);
 }
 
 static void plugin_absent(struct audit *audit, struct site *site)
@@ -86,7 +103,7 @@ static void policy_missing(struct audit *audit, struct site *site)
 
 static void policy_invalid(struct audit *audit, struct site *site)
 {
-	if (site->policy_problem)
+	if (site->policy_problem && !site_denied(site, "policy", site->policy_problem))
 		found_message(audit, site->policy_path, site->policy_problem,
 		              "The plugin does not take this policy");
 }
@@ -132,7 +149,8 @@ static void policy_warn_only(struct audit *audit, struct site *site)
 
 static void login_settings_invalid(struct audit *audit, struct site *site)
 {
-	if (site->login.settings_problem)
+	if (site->login.settings_problem &&
+	    !site_denied(site, "settings", site->login.settings_problem))
 		found_message(audit, site->login.settings_path, site->login.settings_problem,
 		              "The module cannot use its settings, and refuses users");
 }

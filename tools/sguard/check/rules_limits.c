@@ -4,18 +4,35 @@
 
 #include "tools/sguard/check/audit.h"
 
+/* Slurm takes a node with no RealMemory to have 1 MB, and would hold its jobs to that. */
+static void found_memory(struct audit *audit, struct conf *conf, const char *key, const char *value,
+                         const char *effect)
+{
+	if (audit->site->unsized)
+		found(audit, conf_place(conf, key),
+		      pool_printf(conf->pool,
+		                  "Give every node its RealMemory first, then write %s=%s.", key,
+		                  value),
+		      "%s", effect);
+	else
+		found_setting(audit, conf, key, value, "%s", effect);
+}
+
 static void task_cgroup_missing(struct audit *audit, struct site *site)
 {
+	static const char effect[] =
+		"No Constrain key of cgroup.conf is enforced, so a job can use the whole node.";
 	const char *plugins = conf_get(&site->slurm, "TaskPlugin");
 
 	if (site_uses(site, "TaskPlugin", "task/cgroup"))
 		return;
 	plugins =
 		list_without(&site->pool, list_without(&site->pool, plugins, "task/none"), "none");
-	found_setting(
-		audit, &site->slurm, "TaskPlugin",
-		pool_printf(&site->pool, "task/cgroup,%s", *plugins ? plugins : "task/affinity"),
-		"No Constrain key of cgroup.conf is enforced, so a job can use the whole node.");
+	plugins = pool_printf(&site->pool, "task/cgroup,%s", *plugins ? plugins : "task/affinity");
+	if (site_limits_memory(site) || !site_knows_cgroup_conf(site))
+		found_memory(audit, &site->slurm, "TaskPlugin", plugins, effect);
+	else
+		found_setting(audit, &site->slurm, "TaskPlugin", plugins, effect);
 }
 
 static void proctrack_not_cgroup(struct audit *audit, struct site *site)
@@ -30,11 +47,12 @@ static void proctrack_not_cgroup(struct audit *audit, struct site *site)
 static void select_linear_default(struct audit *audit, struct site *site)
 {
 	if (!conf_get(&site->slurm, "SelectType") && !site_is_at_least(site, 23, 11))
-		found_setting(
-			audit, &site->slurm, "SelectType", "select/cons_tres",
-			"This release defaults to select/linear, so a job of one CPU takes a whole node.");
+		found(audit, conf_place(&site->slurm, "SelectType"),
+		      "Once the queue is empty, write SelectType=select/cons_tres and SelectTypeParameters=CR_Core_Memory: the change loses every running and pending job.",
+		      "This release defaults to select/linear, so a job of one CPU takes a whole node.");
 }
 
+/* This is the one change of SelectType that keeps the jobs. */
 static void select_cons_res(struct audit *audit, struct site *site)
 {
 	if (site_uses(site, "SelectType", "select/cons_res") && site_is_at_least(site, 23, 11))
@@ -44,7 +62,7 @@ static void select_cons_res(struct audit *audit, struct site *site)
 
 static void cores_unconstrained(struct audit *audit, struct site *site)
 {
-	if (!site_constrains(site, "ConstrainCores"))
+	if (!site_constrains(site, "ConstrainCores") && site_knows_cgroup_conf(site))
 		found_setting(audit, &site->cgroup, "ConstrainCores", "yes",
 		              "A job can widen its CPU mask and run on other jobs' cores.");
 }
@@ -53,12 +71,12 @@ static void ram_unconstrained(struct audit *audit, struct site *site)
 {
 	bool by_swap = site_constrains(site, "ConstrainSwapSpace");
 
-	if (site_constrains(site, "ConstrainRAMSpace"))
+	if (site_constrains(site, "ConstrainRAMSpace") || !site_knows_cgroup_conf(site))
 		return;
 	if (by_swap)
 		audit->severity = SEVERITY_WARNING;
-	found_setting(
-		audit, &site->cgroup, "ConstrainRAMSpace", "yes", "%s",
+	found_memory(
+		audit, &site->cgroup, "ConstrainRAMSpace", "yes",
 		by_swap ? "Only ConstrainSwapSpace limits memory, so a job can take its swap allowance as RAM."
 			: "A job can use more memory than it asked for, until the node runs out.");
 }
@@ -67,7 +85,7 @@ static void swap_unconstrained(struct audit *audit, struct site *site)
 {
 	if (site_constrains(site, "ConstrainRAMSpace") &&
 	    !site_constrains(site, "ConstrainSwapSpace") && !(site->node && site->machine.swapless))
-		found_setting(
+		found_memory(
 			audit, &site->cgroup, "ConstrainSwapSpace", "yes",
 			"On a node with swap, a job that passes its memory limit fills the swap instead of ending.");
 }
@@ -104,7 +122,7 @@ static void memory_not_consumable(struct audit *audit, struct site *site)
 	static const char key[] = "SelectTypeParameters";
 
 	if (shares_nodes(site) && !site_counts_memory(site, NULL))
-		found_setting(
+		found_memory(
 			audit, &site->slurm, key,
 			with_memory(&site->pool, conf_get(&site->slurm, key)),
 			"The scheduler does not count memory, so jobs on a node can be promised more than it has.");

@@ -27,18 +27,24 @@ static const char *safe_memory(struct site *site)
 static void real_memory_unset(struct audit *audit, struct site *site)
 {
 	static const char effect[] =
+		"Slurm takes %s to have 1 MB, so its jobs get no more than that.";
+	static const char mild[] =
 		"Slurm takes %s to have 1 MB, and refuses it any job that asks for more.";
+	bool enforced = site_counts_memory(site, NULL) ||
+	                (site_limits_memory(site) && site_uses(site, "TaskPlugin", "task/cgroup"));
 
-	CONF_EACH (record, &site->slurm, "NodeName") {
-		if (statement_get(record, "RealMemory"))
-			continue;
+	if (!enforced)
+		audit->severity = SEVERITY_WARNING;
+	for (size_t i = 0; i < site->unsized_count; i++) {
+		struct statement *record = site->unsized[i];
+
 		if (site->node && site->node->record == record && site->machine.memory_mb)
-			found_pair(audit, record, "RealMemory", safe_memory(site), effect,
-			           statement_name(record));
+			found_pair(audit, record, "RealMemory", safe_memory(site),
+			           enforced ? effect : mild, statement_name(record));
 		else
 			found(audit, record->place,
-			      "Add the RealMemory= that 'slurmd -C' prints there, less 1%.", effect,
-			      statement_name(record));
+			      "Add the RealMemory= that 'slurmd -C' prints there, less 1%.",
+			      enforced ? effect : mild, statement_name(record));
 	}
 }
 
@@ -97,7 +103,7 @@ static void cgroup_plugin_mismatch(struct audit *audit, struct site *site)
 		              "Slurm uses no cgroups, so nothing confines a job.");
 	else if (mode != CGROUP_MODE_UNKNOWN && plugin && !word_is(plugin, "autodetect") &&
 	         !word_is(plugin, mounted))
-		found_setting(audit, &site->cgroup, "CgroupPlugin", mounted,
+		found_setting(audit, &site->cgroup, "CgroupPlugin", "autodetect",
 		              "This node runs %s, so slurmd will not start with %s.", mounted,
 		              plugin);
 }
@@ -186,7 +192,7 @@ static void extern_step_crashed(struct audit *audit, struct site *site)
 }
 
 const struct rule node_rules[] = {
-	{ "real-memory-unset", SEVERITY_WARNING, real_memory_unset },
+	{ "real-memory-unset", SEVERITY_ERROR, real_memory_unset },
 	{ "real-memory-too-high", SEVERITY_ERROR, real_memory_too_high },
 	{ "cpus-too-many", SEVERITY_ERROR, cpus_too_many },
 	{ "cgroup-hybrid", SEVERITY_WARNING, cgroup_hybrid },

@@ -1,13 +1,8 @@
 /* Whether an ssh login ends up inside its job, and an admin can still get in. */
-#include <grp.h>
-#include <pwd.h>
-#include <string.h>
-
+#include "tools/sguard/check/admins.h"
 #include "tools/sguard/check/audit.h"
 
 #define MODULE_DIRS "{/usr,}/{lib64,lib,lib/*-linux-*}/security"
-
-enum { FIRST_USER_UID = 1000 };
 
 static const struct pam_stack *broken_stack(const struct login *login)
 {
@@ -29,11 +24,18 @@ static struct place end_of(const struct pam_stack *stack)
 	return (struct place){ stack->file, 0 };
 }
 
+bool kit_jobs_take_logins(const struct site *site)
+{
+	const char *flags = conf_get(&site->slurm, "PrologFlags");
+
+	return list_has(flags, "Contain") || list_has(flags, "X11") || list_has(flags, "RunInJob");
+}
+
 static void prolog_contain_missing(struct audit *audit, struct site *site)
 {
 	const char *flags = conf_get(&site->slurm, "PrologFlags");
 
-	if (list_has(flags, "Contain") || list_has(flags, "X11") || list_has(flags, "RunInJob"))
+	if (kit_jobs_take_logins(site))
 		return;
 	if (!site->login.ours && !site->login.adopt)
 		audit->severity = SEVERITY_WARNING;
@@ -51,7 +53,7 @@ static void pam_stack_invalid(struct audit *audit, struct site *site)
 			site_gap(site, "login", "sshd has no PAM file");
 	} else if (stack && stack->incomplete && !tree_is_live(&site->tree)) {
 		site_gap(site, "login", stack->problem);
-	} else if (stack) {
+	} else if (stack && !site_denied(site, "login", stack->problem)) {
 		found(audit, stack->problem_place, "Correct the line.",
 		      "PAM refuses every ssh login: %s.", stack->problem);
 	}
@@ -61,14 +63,16 @@ static void login_unguarded(struct audit *audit, struct site *site)
 {
 	if (is_judged(site) && !site->login.ours && !site->login.adopt)
 		found(audit, end_of(&site->login.session),
-		      "Append '" ACCOUNT_LINE "' and '" SESSION_LINE "'.",
+		      "Exempt your admins in " LOGIN_SETTINGS_PATH
+		      " first, then append '" ACCOUNT_LINE "' and '" SESSION_LINE "'.",
 		      "Whoever sshd admits gets every core and GPU of this node, with or without a job.");
 }
 
 static void pam_adopt_leaks(struct audit *audit, struct site *site)
 {
 	static const char advice[] =
-		"Put '" ACCOUNT_LINE "' in its place, and append '" SESSION_LINE "'.";
+		"Exempt your admins in " LOGIN_SETTINGS_PATH " first, then put '" ACCOUNT_LINE
+		"' in its place, and append '" SESSION_LINE "'.";
 	const struct login *login = &site->login;
 	const struct pam_rule *adopt = pam_stack_find(&login->account, ADOPT_MODULE);
 	const struct pam_rule *systemd = pam_stack_find(&login->session, "pam_systemd.so");
@@ -177,14 +181,24 @@ static void pam_systemd_after(struct audit *audit, struct site *site)
 		      systemd->place.file, systemd->place.line);
 }
 
+static bool has_modules(struct site *site)
+{
+	return *tree_glob(&site->tree, MODULE_DIRS "/pam_deny.so");
+}
+
+bool kit_module_is_absent(struct site *site)
+{
+	return has_modules(site) && !*tree_glob(&site->tree, MODULE_DIRS "/" OUR_MODULE);
+}
+
 static void pam_module_absent(struct audit *audit, struct site *site)
 {
 	const struct pam_rule *ours = pam_stack_find(&site->login.session, OUR_MODULE);
 
-	if (!ours || !*tree_glob(&site->tree, MODULE_DIRS "/pam_deny.so"))
-		return;
-	if (*ours->path == '/' ? !tree_has(&site->tree, ours->path)
-	                       : !*tree_glob(&site->tree, MODULE_DIRS "/" OUR_MODULE))
+	if (!ours)
+		ours = pam_stack_find(&site->login.account, OUR_MODULE);
+	if (ours && (*ours->path == '/' ? has_modules(site) && !tree_has(&site->tree, ours->path)
+	                                : kit_module_is_absent(site)))
 		found(audit, ours->place, "Install the module, or remove its lines.",
 		      "The module is not installed, so PAM refuses every ssh login, root's too.");
 }
@@ -195,6 +209,8 @@ static void sshd_without_pam(struct audit *audit, struct site *site)
 
 	if (!is_judged(site) || (!login->ours && !login->adopt))
 		return;
+	if (login->sshd.pam_service.enabled_by_match)
+		site_gap(site, "login", "a Match block gives some logins another PAM service");
 	if (login->sshd.problem)
 		site_gap(site, "sshd", login->sshd.problem);
 	else if (!word_is(login->sshd.use_pam.value, "yes"))
@@ -202,38 +218,17 @@ static void sshd_without_pam(struct audit *audit, struct site *site)
 		           "sshd does not run PAM, so no login is refused or confined.");
 }
 
-/* A copied tree's accounts may be in a directory that this machine does not know. */
-static bool names_someone(struct site *site, const char *list, bool groups)
-{
-	for (char **name = pool_split(&site->pool, list, ","); *name; name++)
-		if (strcmp(*name, "root") != 0 &&
-		    (!tree_is_live(&site->tree) ||
-		     (groups ? getgrnam(*name) != NULL : getpwnam(*name) != NULL)))
-			return true;
-	return false;
-}
-
-static bool exempts_an_admin(struct site *site)
-{
-	const struct login_settings *settings = &site->login.settings;
-
-	return settings->log_only || settings->admit_without_job ||
-	       settings->exempt_uids_below > FIRST_USER_UID ||
-	       names_someone(site, settings->exempt_users, false) ||
-	       names_someone(site, settings->exempt_groups, true) ||
-	       (settings->exempt_file && tree_has(&site->tree, settings->exempt_file));
-}
-
 static void admin_locked_out(struct audit *audit, struct site *site)
 {
 	const struct login *login = &site->login;
-	const struct place *bar = login->sshd.problem ? NULL : sshd_config_bars_root(&login->sshd);
+	const struct place *bar = is_judged(site) && login->ours && !login->settings_problem
+	                                  ? admins_barred(site)
+	                                  : NULL;
 
-	if (is_judged(site) && login->ours && !login->settings_problem && bar &&
-	    !exempts_an_admin(site))
+	if (bar)
 		found(audit, (struct place){ login->settings_path, 0 },
 		      "Name your admins in ExemptUsers= or ExemptGroups=.",
-		      "sshd refuses root (%s:%u) and nobody else is exempt, so no admin can log in without a job.",
+		      "sshd refuses root (%s:%u) and admits nobody who is exempt, so no admin can log in without a job.",
 		      bar->file, bar->line);
 }
 

@@ -40,7 +40,7 @@ static void line_unreadable(struct audit *audit, struct site *site)
 
 	for (size_t i = 0; i < ARRAY_SIZE(confs); i++)
 		for (const struct statement *line = confs[i]->first; line; line = line->next)
-			if (line->problem)
+			if (line->problem && !site_denied(site, "include", line->problem))
 				found(audit, line->place, "Correct or remove the line.",
 				      "Slurm will not start: %s.", line->problem);
 }

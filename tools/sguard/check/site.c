@@ -9,79 +9,13 @@
 #include "common/exempt.h"
 #include "common/slurm_conf.h"
 #include "common/units.h"
+#include "tools/sguard/check/partitions.h"
 #include "tools/sguard/check/plugin_file.h"
 #include "tools/sguard/check/words.h"
 
 /* Every release has this plugin, in the package that every machine has. */
 #define STOCK_PLUGIN "auth_none"
 #define PLUGIN_DIRS "{" SLURM_BINDIR "/..,/usr,/usr/local}/{lib64,lib,lib/*-linux-*}/slurm{,-wlm}"
-
-void site_gap(struct site *site, const char *name, const char *reason)
-{
-	for (size_t i = 0; i < site->gap_count; i++)
-		if (strcmp(site->gaps[i].name, name) == 0)
-			return;
-	*POOL_APPEND(&site->pool, site->gaps, site->gap_count) =
-		(struct gap){ name, pool_strdup(&site->pool, reason) };
-}
-
-const char *site_beside(struct site *site, const char *name)
-{
-	const char *path = site->slurm.path;
-
-	return pool_printf(&site->pool, "%.*s%s", (int)(basename(path) - path), path, name);
-}
-
-const char *site_plugin(struct site *site, const char *name)
-{
-	for (char **dir = pool_split(&site->pool, site->plugin_dirs, ":"); *dir; dir++) {
-		const char *path = pool_printf(&site->pool, "%s/%s.so", *dir, name);
-
-		if (tree_has(&site->tree, path))
-			return path;
-	}
-	return NULL;
-}
-
-bool site_uses(const struct site *site, const char *key, const char *plugin)
-{
-	const char *list = conf_get(&site->slurm, key);
-
-	return list_has(list, plugin) || list_has(list, basename(plugin));
-}
-
-bool site_lists_our_plugin(const struct site *site)
-{
-	return site_uses(site, "JobSubmitPlugins", "job_submit/" OUR_PLUGIN);
-}
-
-bool site_constrains(const struct site *site, const char *key)
-{
-	return word_is_yes(conf_get(&site->cgroup, key));
-}
-
-bool site_is_at_least(const struct site *site, unsigned major, unsigned minor)
-{
-	return site->version >= SLURM_VERSION_NUM(major, minor, 0);
-}
-
-bool site_counts_memory(const struct site *site, const struct statement *partition)
-{
-	const char *own = partition ? statement_get(partition, "SelectTypeParameters") : NULL;
-	const char *parameters = own ? own : conf_get(&site->slurm, "SelectTypeParameters");
-
-	if (parameters)
-		return strcasestr(parameters, "_Memory");
-	if (conf_get(&site->slurm, "SelectType"))
-		return !site_uses(site, "SelectType", "select/linear");
-	return site_is_at_least(site, 23, 11);
-}
-
-const char *site_version_text(struct site *site, uint32_t version)
-{
-	return pool_printf(&site->pool, "%u.%02u.%u", SLURM_VERSION_MAJOR(version),
-	                   SLURM_VERSION_MINOR(version), SLURM_VERSION_MICRO(version));
-}
 
 static bool open_tree(struct site *site, const char *root, struct error *err)
 {
@@ -165,6 +99,28 @@ static bool find_role(struct site *site, const char *node, bool may_be_new, stru
 	       fail(err, "%s has no node '%s'", site->slurm.path, node);
 }
 
+/* Sites list login nodes too, so that their slurmd fetches the configuration. */
+void site_place_nodes(struct site *site)
+{
+	struct members members = partition_members(&site->slurm, NULL);
+
+	if (site->node && !members_have(&members, &site->pool, site->node))
+		site->node = NULL;
+	site->unsized = NULL;
+	site->unsized_count = 0;
+	for (size_t i = 0; i < site->nodes.count; i++) {
+		const struct node *node = &site->nodes.items[i];
+
+		if (site->unsized && site->unsized[site->unsized_count - 1] == node->record)
+			continue;
+		if (!statement_get(node->record, "RealMemory") &&
+		    members_have(&members, &site->pool, node))
+			*POOL_APPEND(&site->pool, site->unsized, site->unsized_count) =
+				node->record;
+	}
+	members_free(&members);
+}
+
 static void read_policy(struct site *site)
 {
 	struct error err;
@@ -192,18 +148,26 @@ static const char *settings_path(struct site *site)
 	return LOGIN_SETTINGS_PATH;
 }
 
+void site_read_stacks(struct site *site, const char *text)
+{
+	struct login *login = &site->login;
+	/* libpam lowers the name of a service. */
+	const char *service = word_lower(&site->pool, login->sshd.pam_service.value);
+
+	login->known =
+		pam_stack_read_text(&login->account, &site->tree, service, "account", text) &&
+		pam_stack_read_text(&login->session, &site->tree, service, "session", text);
+	login->ours = stack_names(login, OUR_MODULE);
+	login->adopt = stack_names(login, ADOPT_MODULE);
+}
+
 static void read_login(struct site *site)
 {
 	struct login *login = &site->login;
 	struct error err;
 
 	sshd_config_read(&login->sshd, &site->tree);
-	const char *service = login->sshd.pam_service.value;
-
-	login->known = pam_stack_read(&login->account, &site->tree, service, "account") &&
-	               pam_stack_read(&login->session, &site->tree, service, "session");
-	login->ours = stack_names(login, OUR_MODULE);
-	login->adopt = stack_names(login, ADOPT_MODULE);
+	site_read_stacks(site, NULL);
 	login->settings_path = settings_path(site);
 	/* Who owns a copy says nothing about the original. */
 	if (!(tree_is_live(&site->tree) ? exempt_read_settings : login_settings_read)(
@@ -235,12 +199,13 @@ bool site_read(struct site *site, const struct site_options *options,
 	    !nodes_read(&site->nodes, &site->slurm, &site->gres, err) ||
 	    !find_role(site, options->node, templates, err))
 		return false;
+	site_place_nodes(site);
 	read_policy(site);
 	read_login(site);
 	return true;
 }
 
-void site_ask(struct site *site)
+void site_ask_parser(struct site *site)
 {
 	struct error err;
 
@@ -251,14 +216,20 @@ void site_ask(struct site *site)
 		                     site_version_text(site, SLURM_VERSION_NUMBER)));
 	else if (!ask_slurm_to_read(&site->slurm, &site->cgroup, &site->complaints, &err))
 		site_gap(site, "keys", err.text);
+}
 
+void site_ask(struct site *site)
+{
+	struct error err;
+
+	site_ask_parser(site);
 	if (!tree_is_live(&site->tree))
 		site_gap(site, "queue", "a copied tree has no controller");
 	else if (!ask_slurm_queue(&site->slurm, &site->queue_length, &err))
 		site_gap(site, "queue", err.text);
 
 	if (!site->node)
-		site_gap(site, "node", "this machine is not among the nodes (see --node)");
+		site_gap(site, "node", "this machine is no node of any partition (see --node)");
 	else if (!ask_systemd(&site->tree, &site->units))
 		site_gap(site, "units", "systemd did not answer");
 }

@@ -52,7 +52,9 @@ struct site {
 	struct conf slurm, cgroup, gres;
 	struct nodes nodes;
 	const char *host;
-	struct node *node; /* NULL if this machine is no compute node */
+	struct node *node;          /* NULL if this machine is in no partition */
+	struct statement **unsized; /* the records of partitions' nodes that have no RealMemory */
+	size_t unsized_count;
 	bool is_controller;
 	struct machine machine;
 	struct login login;
@@ -73,11 +75,23 @@ struct site {
 /* Without TEMPLATES, slurm.conf must exist. Call site_free() whatever the result. */
 bool site_read(struct site *site, const struct site_options *options,
                const struct site_templates *templates, struct error *err);
+/* Forgets site->node if it is in no partition, and lists the unsized records. */
+void site_place_nodes(struct site *site);
+/* Takes TEXT for sshd's PAM file, or reads that if it is NULL. */
+void site_read_stacks(struct site *site, const char *text);
+/* Adds what libslurm's parser has to say of the files as they stand in memory. */
+void site_ask_parser(struct site *site);
 /* Adds what libslurm, the controller and systemd have to say. */
 void site_ask(struct site *site);
 void site_free(struct site *site);
 
 void site_gap(struct site *site, const char *name, const char *reason);
+/* Whether PROBLEM only says that this user may not read a file. That is recorded as a gap. */
+bool site_denied(struct site *site, const char *gap, const char *problem);
+/* Whether a missing cgroup.conf means anything. If not, that is recorded as a gap. */
+bool site_knows_cgroup_conf(struct site *site);
+/* Whether slurm.conf is a configless slurmd's copy of the controller's. */
+bool site_is_cached(const struct site *site);
 /* The path of a file in slurm.conf's folder. */
 const char *site_beside(struct site *site, const char *name);
 /* The path of a plugin such as "gpu_nvml", or NULL if it is not installed. */
@@ -87,6 +101,7 @@ bool site_uses(const struct site *site, const char *key, const char *plugin);
 bool site_lists_our_plugin(const struct site *site);
 /* Whether cgroup.conf switches a key on. */
 bool site_constrains(const struct site *site, const char *key);
+bool site_limits_memory(const struct site *site);
 bool site_is_at_least(const struct site *site, unsigned major, unsigned minor);
 /* Whether the scheduler counts memory in a partition, or in the cluster if that is NULL. */
 bool site_counts_memory(const struct site *site, const struct statement *partition);

@@ -29,6 +29,11 @@ void draft_add(struct draft *draft, const char *path, const char *text)
 		(struct draft_file){ tree_normalize(draft->tree->pool, path), text };
 }
 
+void draft_omit(struct draft *draft, const char *omission)
+{
+	*POOL_APPEND(draft->tree->pool, draft->omissions, draft->omission_count) = omission;
+}
+
 /* Steps over a line and its continuations, and returns them. */
 static const char *take_line(struct rewrite *file)
 {
@@ -170,7 +175,7 @@ static bool write_file(const struct draft *draft, const struct draft_file *file,
 {
 	struct stat live;
 	mode_t mode =
-		stat(tree_locate(draft->tree, file->path), &live) == 0 ? live.st_mode & 0666 : 0644;
+		stat(tree_locate(draft->tree, file->path), &live) == 0 ? live.st_mode & 0644 : 0644;
 
 	if (!make_parents(path, err))
 		return false;
@@ -187,10 +192,14 @@ bool draft_write(const struct draft *draft, const char *dir, struct error *err)
 	if (!make_parents(pool_printf(draft->tree->pool, "%s/", dir), err) ||
 	    !require_empty(dir, err))
 		return false;
-	for (const struct draft_file *file = draft->files; file < draft->files + draft->count;
-	     file++)
-		if (!write_file(draft, file,
-		                pool_printf(draft->tree->pool, "%s%s", dir, file->path), err))
-			return false;
-	return true;
+	/* A new file takes its mode to its place, where Slurm's commands must read it. */
+	mode_t mask = umask(0);
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < draft->count; i++)
+		ok = write_file(draft, &draft->files[i],
+		                pool_printf(draft->tree->pool, "%s%s", dir, draft->files[i].path),
+		                err);
+	umask(mask);
+	return ok;
 }

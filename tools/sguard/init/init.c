@@ -8,6 +8,7 @@
 #include "common/text.h"
 #include "tools/sguard/check/child.h"
 #include "tools/sguard/check/options.h"
+#include "tools/sguard/check/print.h"
 #include "tools/sguard/commands.h"
 #include "tools/sguard/init/render.h"
 #include "tools/sguard/init/templates.h"
@@ -77,6 +78,18 @@ static void show(const struct draft *draft, const char *dir, bool json)
 		       text_sanitize(pool_strdup(pool, dir)));
 }
 
+/* By now the site is, in memory, what it will be with the files in place. */
+static void show_remaining(struct site *site, const struct draft *draft, FILE *out)
+{
+	struct audit audit = { .site = site };
+
+	for (size_t i = 0; i < draft->omission_count; i++)
+		fprintf(out, "Left out: %s.\n", draft->omissions[i]);
+	site_ask_parser(site);
+	audit_run(&audit);
+	print_errors(out, &audit, "\nThese errors remain:\n");
+}
+
 static bool init(const struct site_options *options, const char *dir, bool json, struct error *err)
 {
 	static const struct site_templates templates = { template_slurm, template_cgroup_v1,
@@ -86,8 +99,10 @@ static bool init(const struct site_options *options, const char *dir, bool json,
 	bool ok = site_read(&site, options, &templates, err) &&
 	          render(&site, options->node, &draft, err) && draft_write(&draft, dir, err);
 
-	if (ok)
+	if (ok) {
 		show(&draft, dir, json);
+		show_remaining(&site, &draft, json ? stderr : stdout);
+	}
 	site_free(&site);
 	return ok;
 }

@@ -1,69 +1,11 @@
 #include "tools/sguard/init/render.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "tools/sguard/check/partitions.h"
 #include "tools/sguard/init/templates.h"
 
-/* The system's reserve: a twentieth of the memory within these bounds, and a quarter at most. */
-enum { RESERVE_LEAST_MB = 1024, RESERVE_MOST_MB = 16384, DEFAULT_MINUTES = 24 * 60 };
-
-static void set_number(struct site *site, const char *key, uint64_t value)
-{
-	statement_set(&site->pool, site->node->record, key,
-	              pool_printf(&site->pool, "%" PRIu64, value));
-}
-
-static uint64_t reserve_for(uint64_t memory)
-{
-	uint64_t reserve = memory / 20;
-
-	if (reserve < RESERVE_LEAST_MB)
-		reserve = RESERVE_LEAST_MB;
-	if (reserve > RESERVE_MOST_MB)
-		reserve = RESERVE_MOST_MB;
-	return reserve < memory / 4 ? reserve : memory / 4;
-}
-
-static void render_cpus(struct site *site)
-{
-	const struct machine *machine = &site->machine;
-	const struct statement *record = site->node->record;
-	uint64_t cpus = node_geometry(record).cpus;
-
-	/* A layout that the admin chose stays, and so does a count of CPUs that leaves some out. */
-	if (!machine->sockets || !machine->cores ||
-	    (cpus <= machine->threads && statement_get(record, "CoresPerSocket")) ||
-	    (cpus < machine->threads && node_geometry(record).stated))
-		return;
-	uint64_t cores = machine->cores / machine->sockets,
-		 threads = machine->threads / machine->cores;
-
-	if (statement_get(record, "CPUs"))
-		set_number(site, "CPUs", machine->sockets * cores * threads);
-	if (statement_get(record, "SocketsPerBoard"))
-		set_number(site, "Boards", 1);
-	set_number(site, statement_get(record, "SocketsPerBoard") ? "SocketsPerBoard" : "Sockets",
-	           machine->sockets);
-	set_number(site, "CoresPerSocket", cores);
-	set_number(site, "ThreadsPerCore", threads);
-}
-
-static void render_memory(struct site *site)
-{
-	const struct statement *record = site->node->record;
-	uint64_t physical = site->machine.memory_mb,
-		 stated = statement_number(record, "RealMemory");
-
-	if (!physical)
-		return;
-	if (!stated || stated > physical)
-		set_number(site, "RealMemory", stated = machine_safe_memory(&site->machine));
-	/* A RealMemory well below the hardware's is a reserve already. */
-	if (!statement_get(record, "MemSpecLimit") && physical - stated < reserve_for(physical))
-		set_number(site, "MemSpecLimit", reserve_for(physical));
-}
+enum { DEFAULT_MINUTES = 24 * 60 };
 
 /* The template's example nodes give way to this machine, which is also the controller. */
 static void adopt_template(struct site *site, const char *name)
@@ -71,6 +13,7 @@ static void adopt_template(struct site *site, const char *name)
 	struct statement *record = conf_find(&site->slurm, "NodeName");
 
 	conf_set(&site->slurm, "SlurmctldHost", site->host ? site->host : name);
+	site->is_controller = true;
 	statement_remove(record);
 	statement_set(&site->pool, record, "NodeName", name);
 	if (!site->machine.gpu_count)
@@ -95,14 +38,16 @@ static bool render_node(struct site *site, const char *name, struct error *err)
 		return fail(err, "the tree has no /etc/hostname; name the machine with --node");
 	if (!site->slurm.exists)
 		adopt_template(site, name);
-	else if (!site->node)
+	else if (!nodes_find(&site->nodes, name))
 		conf_add(&site->slurm, conf_find(&site->slurm, "NodeName"), "NodeName", name);
 	if (!find_node(site, name, err))
 		return false;
-	render_cpus(site);
-	render_memory(site);
+	render_hardware(site);
 	render_gpus(site);
-	return find_node(site, name, err);
+	if (!find_node(site, name, err))
+		return false;
+	site_place_nodes(site);
+	return true;
 }
 
 /* A partition's own line outranks slurm.conf, so it repeats nothing that is decided there. */
@@ -154,36 +99,57 @@ static bool require_readable(const struct conf *conf, struct error *err)
 	return true;
 }
 
-static void add_access_lists(const struct audit *audit, struct draft *draft)
+/* Other nodes get this file too, and may have the other kind of cgroups. */
+static void adapt_new_cgroup_conf(struct site *site)
 {
-	for (size_t i = 0; i < audit->count; i++) {
-		const struct finding *finding = &audit->findings[i];
-
-		if (finding->line && list_has("cron-escape,at-escape", finding->name))
-			draft_add(draft, finding->place.file,
-			          pool_printf(&audit->site->pool, "%s\n", finding->line));
+	if (site->nodes.count != 1 || !site->node || site->machine.cgroup == CGROUP_MODE_UNKNOWN)
+		conf_set(&site->cgroup, "CgroupPlugin", "autodetect");
+	if (site->unsized) {
+		conf_set(&site->cgroup, "ConstrainRAMSpace", "no");
+		conf_set(&site->cgroup, "ConstrainSwapSpace", "no");
 	}
+}
+
+static void render_plugin(struct site *site, struct draft *draft)
+{
+	bool listed = site_lists_our_plugin(site);
+
+	if (listed && site->slurm.exists)
+		return;
+	if (!kit_plugin_is_unusable(site)) {
+		conf_set(&site->slurm, "JobSubmitPlugins", kit_plugin_list(site));
+		return;
+	}
+	if (listed)
+		statement_remove(conf_find(&site->slurm, "JobSubmitPlugins"));
+	draft_omit(draft, "JobSubmitPlugins=" OUR_PLUGIN
+	                  ", since the plugin for this Slurm is not installed here");
+}
+
+/* Writes every line that check would ask for. */
+static bool render_slurm(struct site *site, struct draft *draft, struct error *err)
+{
+	struct audit audit = { .site = site, .mend = true };
+
+	if (!site->cgroup.exists)
+		adapt_new_cgroup_conf(site);
+	render_plugin(site, draft);
+	audit_run(&audit);
+	return draft_add_conf(draft, &site->slurm, err) &&
+	       (!site_knows_cgroup_conf(site) || draft_add_conf(draft, &site->cgroup, err)) &&
+	       draft_add_conf(draft, &site->gres, err) && render_policy(site, draft, err);
 }
 
 bool render(struct site *site, const char *node, struct draft *draft, struct error *err)
 {
-	struct audit audit = { .site = site, .mend = true };
-
 	if (!require_readable(&site->slurm, err) || !require_readable(&site->cgroup, err) ||
-	    !require_readable(&site->gres, err) || !render_node(site, node, err))
+	    !require_readable(&site->gres, err))
 		return false;
-	if (!site->cgroup.exists && (!site->node || site->machine.cgroup == CGROUP_MODE_UNKNOWN))
-		conf_set(&site->cgroup, "CgroupPlugin", "autodetect");
-	if (!site_lists_our_plugin(site))
-		conf_set(&site->slurm, "JobSubmitPlugins", kit_plugin_list(site));
-	/* Every line that check would ask for, once the module is in sshd's stack. */
-	site->login.ours |= site->node && site->login.known;
-	audit_run(&audit);
-	if (!draft_add_conf(draft, &site->slurm, err) ||
-	    !draft_add_conf(draft, &site->cgroup, err) ||
-	    !draft_add_conf(draft, &site->gres, err) || !render_policy(site, draft, err) ||
-	    (site->node && !render_login(site, draft, err)))
+	if (site_is_cached(site))
+		draft_omit(
+			draft,
+			"Slurm's files, since slurmd fetches them; run 'sguard init' on the controller");
+	else if (!render_node(site, node, err) || !render_slurm(site, draft, err))
 		return false;
-	add_access_lists(&audit, draft);
-	return true;
+	return !site->node || render_login(site, draft, err);
 }

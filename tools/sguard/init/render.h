@@ -8,5 +8,6 @@
 bool render(struct site *site, const char *node, struct draft *draft, struct error *err);
 
 /* Its parts, for a machine that is a node. */
+void render_hardware(struct site *site);
 void render_gpus(struct site *site);
 bool render_login(struct site *site, struct draft *draft, struct error *err);

@@ -1,6 +1,8 @@
 /* sshd's PAM stack with the module's two lines, and the module's settings. */
 #include <string.h>
 
+#include "common/alloc.h"
+#include "tools/sguard/check/admins.h"
 #include "tools/sguard/init/render.h"
 #include "tools/sguard/init/templates.h"
 
@@ -86,27 +88,62 @@ static const char *edited(struct pool *pool, char *text, const struct stack_edit
 	return result;
 }
 
-/* Whoever may become root gains nothing by being exempt, and is locked out without it. */
-static const char *admin_groups(struct site *site)
+/* Why the module's lines would keep out those who should get in, or NULL. */
+static const char *obstacle(struct site *site)
 {
-	const char *groups = NULL;
+	const struct login *login = &site->login;
 
-	for (char **line = pool_split(&site->pool, tree_read(&site->tree, "/etc/group"), "\n");
-	     *line; line++) {
-		const char *name = strsep(line, ":");
+	if (kit_module_is_absent(site) && !login->ours)
+		return OUR_MODULE " is not installed";
+	if (!kit_jobs_take_logins(site))
+		return "slurm.conf lacks PrologFlags=Contain";
+	if (login->settings_problem)
+		return "the module cannot use its settings";
+	if (!login->account.count || !login->session.count)
+		return "they would displace the account or session rules of the service 'other'";
+	if (admins_barred(site))
+		return "sshd refuses root and no admin is exempt in " LOGIN_SETTINGS_PATH;
+	return NULL;
+}
 
-		if (strcmp(name, "sudo") == 0 || strcmp(name, "wheel") == 0)
-			groups = list_with(&site->pool, groups, name);
+static bool render_stack(struct site *site, struct draft *draft, struct error *err)
+{
+	const struct login *login = &site->login;
+	char *text = tree_read(&site->tree, login->session.file);
+	struct stack_edit edit = { 0 };
+
+	if (!text)
+		return fail(err, "cannot read %s: %m", login->session.file);
+	plan_account(&site->pool, &login->account, &edit);
+	plan_session(&login->session, &edit);
+	const char *result = edited(&site->pool, text, &edit);
+
+	draft_add(draft, pool_printf(&site->pool, "/etc/pam.d/%s", basename(login->session.file)),
+	          result);
+	site_read_stacks(site, result);
+	return true;
+}
+
+static void add_access_lists(struct site *site, struct draft *draft)
+{
+	struct audit audit = { .site = site };
+
+	for (audit.rule = escape_rules; audit.rule->name; audit.rule++)
+		audit.rule->look(&audit, site);
+	for (size_t i = 0; i < audit.count; i++) {
+		const struct finding *finding = &audit.findings[i];
+
+		if (finding->line && list_has("cron-escape,at-escape", finding->name))
+			draft_add(draft, finding->place.file,
+			          pool_printf(&site->pool, "%s\n", finding->line));
 	}
-	return groups;
 }
 
 bool render_login(struct site *site, struct draft *draft, struct error *err)
 {
-	const struct login *login = &site->login;
+	struct login *login = &site->login;
 	const struct pam_stack *broken = login->account.problem ? &login->account : &login->session;
-	const char *groups = admin_groups(site);
-	struct stack_edit edit = { 0 };
+	const char *groups = admins_usual_groups(site);
 	struct conf settings;
 
 	if (!login->known)
@@ -114,19 +151,21 @@ bool render_login(struct site *site, struct draft *draft, struct error *err)
 	if (broken->problem)
 		return fail(err, "%s:%u: %s", broken->problem_place.file,
 		            broken->problem_place.line, broken->problem);
-	char *text = tree_read(&site->tree, login->session.file);
-
-	if (!text)
-		return fail(err, "cannot read %s: %m", login->session.file);
-	plan_account(&site->pool, &login->account, &edit);
-	plan_session(&login->session, &edit);
-	draft_add(draft, pool_printf(&site->pool, "/etc/pam.d/%s", basename(login->session.file)),
-	          edited(&site->pool, text, &edit));
-
 	if (!conf_load(&settings, &site->tree, login->settings_path, template_slurm_cgroup,
 	               CONF_OURS, err))
 		return false;
-	if (!settings.exists && groups)
+	if (!settings.exists && groups) {
 		conf_set(&settings, "ExemptGroups", groups);
+		login->settings.exempt_groups = alloc_copy(groups);
+	}
+	const char *reason = obstacle(site);
+
+	if (reason)
+		draft_omit(draft,
+		           pool_printf(&site->pool, "the module's PAM lines, since %s", reason));
+	else if (render_stack(site, draft, err))
+		add_access_lists(site, draft);
+	else
+		return false;
 	return draft_add_conf(draft, &settings, err);
 }
