@@ -24,6 +24,10 @@ findings() {
 }
 finds() { [[ " $(findings "${@:2}") " == *" $1 "* ]]; }
 
+old_site() {
+	printf '%s\n' ClusterName=old SlurmctldHost=head SelectType=select/cons_tres NodeName=head \
+		'PartitionName=all Nodes=ALL'
+}
 install_example() { sed -n '/^sguard init \/root\/new/,/^sguard check/p'; }
 
 templates() { cp /src/conf/{slurm,cgroup,gres,job_submit_backfill}.conf /etc/slurm; }
@@ -80,14 +84,13 @@ templates() { cp /src/conf/{slurm,cgroup,gres,job_submit_backfill}.conf /etc/slu
 	mv /etc/slurm /etc/site
 	ln -s site /etc/slurm
 	mkdir /root/real
-	printf '%s\n' ClusterName=old SlurmctldHost=head NodeName=head 'PartitionName=all Nodes=ALL' |
-		install -o slurm -m 640 /dev/stdin /root/real/slurm.conf
+	old_site | install -o slurm -m 640 /dev/stdin /root/real/slurm.conf
 	ln -s /root/real/slurm.conf /etc/slurm
 	(umask 077 && bash -ec "$commands")
 	[[ -L /etc/slurm && -L /etc/slurm/slurm.conf ]]
 	[[ $(stat -c '%U %a' /root/real/slurm.conf /etc/site/cgroup.conf | xargs) == 'slurm 640 root 644' ]]
 	grep -x PrologFlags=Contain /root/real/slurm.conf
-	[[ $(tar -xOf /root/before.tar ./etc/slurm/slurm.conf | wc -l) == 4 ]]
+	[[ $(tar -xOf /root/before.tar ./etc/slurm/slurm.conf) == "$(old_site)" ]]
 }
 
 @test "the queue's length comes from the controller" {
@@ -139,8 +142,7 @@ templates() { cp /src/conf/{slurm,cgroup,gres,job_submit_backfill}.conf /etc/slu
 
 @test "a stock stack with pam_slurm_adopt leaks, and the manual's commands mend it" {
 	mknod /dev/nvidia0 c 1 5
-	printf '%s\n' ClusterName=old SlurmctldHost=head NodeName=head 'PartitionName=all Nodes=ALL' \
-		>/etc/slurm/slurm.conf
+	old_site >/etc/slurm/slurm.conf
 	echo 'account required pam_slurm_adopt.so' >>/etc/pam.d/sshd
 	finds pam-adopt-leaks
 	bash -ec "$(install_example </src/docs/templates.md)"
