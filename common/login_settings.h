@@ -7,6 +7,9 @@
 
 #define LOGIN_SETTINGS_PATH "/etc/security/slurm_cgroup.conf"
 
+/* Below this are the system's accounts, on Debian and RHEL alike. */
+enum { FIRST_USER_UID = 1000 };
+
 /* A string is NULL where the file does not set it. Lists are for text_list_has(). */
 struct login_settings {
 	char *exempt_users, *exempt_groups, *exempt_file;

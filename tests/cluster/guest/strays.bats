@@ -102,3 +102,9 @@ await_only() { await 60 "pgrep -U $1 -fx '$2' >/dev/null && ! pgrep -U $1 sshd >
 	await 60 "pgrep -xU 4242 sleep >/dev/null"
 	[[ $(listed) == '4242 a?[2J"?? 904' ]]
 }
+
+@test "a system account's processes are listed only when it is named" {
+	as_root systemd-run -q --unit stray-daemon setpriv --reuid daemon sleep 905
+	await 60 "pgrep -xU daemon sleep >/dev/null"
+	[[ -z $(listed --all) && $(listed --user daemon) == *'daemon sleep 905'* ]]
+}

@@ -17,13 +17,14 @@
 
 struct options {
 	const char *user;
+	uid_t uid; /* of that user */
 	bool all, json, help;
 };
 
 static const char usage[] =
 	"Usage: sguard strays [OPTION]...\n"
 	"Lists users' processes on this machine that are outside any job. It changes nothing.\n\n"
-	"  -u, --user NAME  only this user's, even if exempt\n"
+	"  -u, --user NAME  only this user's, even if exempt or a system account\n"
 	"  -a, --all        also those of users whom slurm_cgroup.conf exempts\n"
 	"      --json       print JSON\n"
 	"  -h, --help       print this help\n\n"
@@ -80,8 +81,14 @@ static bool parse_options(struct options *options, int argc, char **argv, struct
 	if (optind < argc)
 		return fail(err, "unexpected '%s': strays looks only at this machine",
 		            argv[optind]);
-	return !options->user || getpwnam(options->user) ||
-	       fail(err, "there is no user '%s'", options->user);
+	if (!options->user)
+		return true;
+	const struct passwd *user = getpwnam(options->user);
+
+	if (!user)
+		return fail(err, "there is no user '%s'", options->user);
+	options->uid = user->pw_uid;
+	return true;
 }
 
 /* Debian's slurm account, systemd's dynamic users and nobody. People may have such uids too. */
@@ -100,7 +107,7 @@ static bool is_wanted(const struct options *options, const struct login_settings
 	struct error ignored;
 
 	if (options->user)
-		return user && strcmp(user->pw_name, options->user) == 0;
+		return user && user->pw_uid == options->uid;
 	return !user ||
 	       (!is_daemon(user) && (options->all || !exempt_by(settings, user, &ignored)));
 }
@@ -196,7 +203,7 @@ int strays_main(int argc, char **argv)
 		fputs(usage, stdout);
 	} else if (ok &&
 	           (options.all || exempt_read_settings(&settings, LOGIN_SETTINGS_PATH, &err)) &&
-	           strays_find(&strays, &err)) {
+	           strays_find(&strays, options.user ? options.uid : FIRST_USER_UID, &err)) {
 		status = report(&options, &settings, &strays) ? SGUARD_FOUND : SGUARD_OK;
 	} else {
 		warnx("%s", err.text);

@@ -17,6 +17,7 @@
 
 struct walk {
 	struct strays *strays;
+	uid_t least_uid;
 	char *root;
 	bool v1;
 };
@@ -59,7 +60,7 @@ static bool add_process(const struct walk *walk, const char *path, pid_t pid, st
 	if (!process_read(pid, &process))
 		return kill(pid, 0) == 0 || errno != EPERM ||
 		       fail(err, "/proc hides other users' processes; run this as root");
-	if (process.uid < FIRST_USER_UID || in_job_without_memory_cgroup(walk, pid))
+	if (process.uid < walk->least_uid || in_job_without_memory_cgroup(walk, pid))
 		return true;
 
 	struct stray *items = array_grow(strays->items, strays->count, sizeof(*items));
@@ -153,9 +154,9 @@ static bool walk_tree(const struct walk *walk, struct error *err)
 	              fail(err, "cannot walk %s: %s", walk->root, cgroup_strerror(result)));
 }
 
-bool strays_find(struct strays *strays, struct error *err)
+bool strays_find(struct strays *strays, uid_t least_uid, struct error *err)
 {
-	struct walk walk = { .strays = strays };
+	struct walk walk = { .strays = strays, .least_uid = least_uid };
 	char marker[PATH_MAX];
 	int result = cgroup_init();
 

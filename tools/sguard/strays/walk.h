@@ -4,9 +4,6 @@
 #include "common/error.h"
 #include "tools/sguard/strays/process.h"
 
-/* Below this are the system's accounts, on Debian and RHEL alike. */
-enum { FIRST_USER_UID = 1000 };
-
 struct stray {
 	struct process process;
 	char *cgroup;
@@ -18,6 +15,6 @@ struct strays {
 	size_t count;
 };
 
-/* Call strays_free() whatever the result. */
-bool strays_find(struct strays *strays, struct error *err);
+/* Passes over uids below least_uid. Call strays_free() whatever the result. */
+bool strays_find(struct strays *strays, uid_t least_uid, struct error *err);
 void strays_free(struct strays *strays);
