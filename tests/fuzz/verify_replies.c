@@ -17,6 +17,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (second) {
 		if (node_parse(first, &node) && numbers_parse(second, numbers, 3))
 			judge_cpus(&verdict, &node, numbers[0], numbers[1], numbers[2]);
+		if (node_parse(first, &node))
+			judge_time(&verdict, &node, 60, "", second);
 		judge_login(&verdict, first, second);
 		judge_manager(&verdict, first, second);
 	}

@@ -53,26 +53,39 @@ TEST(a_reply_with_a_number_missing_or_to_spare_is_refused)
 	CHECK(!numbers_parse("-1 4", numbers, 2));
 }
 
-TEST(maxtime_is_a_default_only_if_somebody_chose_it)
+TEST(maxtime_or_maxwall_is_a_default_only_if_somebody_chose_it)
 {
 	static const struct {
-		const char *node, *notice;
+		const char *node, *notice, *walls;
 		uint32_t minutes;
 		enum outcome outcome;
 	} cases[] = {
-		{ "p n 4 1 1:00:00 n/a up x", "", 59, PASSED },
-		{ "p n 4 1 1:00:00 n/a up x", "", 60, FAILED },
-		{ "p n 4 1 1:00:00 n/a up x", "sbatch: applied --time=01:00:00", 60, PASSED },
-		{ "p n 4 1 1:00:00 1:00:00 up x", "", 60, PASSED },
-		{ "p n 4 1 infinite infinite up x", "--time", MINUTES_UNLIMITED, FAILED },
+		{ "p n 4 1 1:00:00 n/a up x", "", "", 59, PASSED },
+		{ "p n 4 1 1:00:00 n/a up x", "", NULL, 60, FAILED },
+		{ "p n 4 1 1:00:00 n/a up x", "sbatch: applied --time=01:00:00", NULL, 60, PASSED },
+		{ "p n 4 1 1:00:00 1:00:00 up x", "", NULL, 60, PASSED },
+		{ "p n 4 1 infinite infinite up x", "--time", NULL, MINUTES_UNLIMITED, FAILED },
+		{ "p n 4 1 infinite n/a up x", "", " 600  60 ", 60, FAILED },
+		{ "p n 4 1 infinite n/a up x", "", " 600  160 ", 60, PASSED },
+		{ "p n 4 1 infinite n/a up x", "", "unknown", 60, SKIPPED },
+		{ "p n 4 1 infinite n/a up x", "", NULL, 60, SKIPPED },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		struct node node = node_from(cases[i].node);
 
-		judge_time(&verdict, &node, cases[i].minutes, cases[i].notice);
+		judge_time(&verdict, &node, cases[i].minutes, cases[i].notice, cases[i].walls);
 		CHECK_INT(verdict.outcome, cases[i].outcome);
 	}
+}
+
+TEST(a_refusal_counts_only_if_it_blames_the_time_limit)
+{
+	CHECK(refusal_is_for_time("sbatch: error: Requested time limit is invalid"));
+	CHECK(refusal_is_for_time("sbatch: error: add --time"));
+	CHECK(!refusal_is_for_time("sbatch: applied --time=01:00:00 sbatch: error: Job violates "
+	                           "accounting/QOS policy (job submit limit, user's size and/or "
+	                           "time limits)"));
 }
 
 TEST(a_job_may_reach_its_whole_cores_and_no_more)
@@ -100,18 +113,21 @@ TEST(a_job_may_reach_its_whole_cores_and_no_more)
 TEST(gpus_that_could_not_be_tried_never_pass)
 {
 	static const struct {
-		unsigned allocated, opened, files;
+		unsigned allocated;
+		struct gpu_files files;
 		enum outcome own, other;
 	} cases[] = {
-		{ 1, 1, 8, PASSED, PASSED },   { 1, 2, 8, PASSED, FAILED },
-		{ 1, 0, 8, FAILED, SKIPPED },  { 1, 1, 1, PASSED, SKIPPED },
-		{ 1, 0, 0, SKIPPED, SKIPPED }, { 0, 1, 2, SKIPPED, FAILED },
+		{ 1, { 1, 7, 8 }, PASSED, PASSED },   { 1, { 2, 6, 8 }, PASSED, FAILED },
+		{ 1, { 0, 7, 8 }, FAILED, SKIPPED },  { 1, { 1, 0, 1 }, PASSED, SKIPPED },
+		{ 1, { 0, 0, 0 }, SKIPPED, SKIPPED }, { 0, { 1, 1, 2 }, SKIPPED, FAILED },
+		{ 1, { 1, 0, 2 }, SKIPPED, SKIPPED }, { 1, { 1, 6, 8 }, SKIPPED, SKIPPED },
+		{ 1, { 7, 0, 8 }, SKIPPED, FAILED },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		judge_own_gpu(&verdict, cases[i].allocated, cases[i].opened, cases[i].files);
+		judge_own_gpu(&verdict, cases[i].allocated, cases[i].files);
 		CHECK_INT(verdict.outcome, cases[i].own);
-		judge_other_gpu(&verdict, cases[i].allocated, cases[i].opened, cases[i].files);
+		judge_other_gpu(&verdict, cases[i].allocated, cases[i].files);
 		CHECK_INT(verdict.outcome, cases[i].other);
 	}
 }
@@ -156,9 +172,11 @@ TEST(a_manager_that_could_not_be_tried_never_passes)
 		const char *reply;
 		enum outcome outcome;
 	} cases[] = {
-		{ "refused", PASSED }, { "0::/user.slice/user@7.service/a.service ", FAILED },
-		{ "absent", SKIPPED }, { SCOPE "/job_1/step_extern/user/a.service ", PASSED },
-		{ "silent", SKIPPED }, { "", SKIPPED },
+		{ "fenced", PASSED },      { "masked", PASSED },
+		{ "down", SKIPPED },       { "unreachable", SKIPPED },
+		{ "unrunnable", SKIPPED }, { "0::/user.slice/user@7.service/a.service ", FAILED },
+		{ "absent", SKIPPED },     { SCOPE "/job_1/step_extern/user/a.service ", PASSED },
+		{ "silent", SKIPPED },     { "", SKIPPED },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {

@@ -66,11 +66,14 @@ switch_off() {
 	forget_cluster
 	as_root 'rm /etc/slurm/*.conf /etc/security/slurm_cgroup.conf'
 	as_root 'sguard init /tmp/init && cp -r /tmp/init/etc / && guest-restart-slurm'
-	# Emulation is about ten times slower.
+	# Emulation is slow.
 	as_root 'echo Timeout=30 >>/etc/security/slurm_cgroup.conf'
 	verify 0
 	[[ -z $(results) && $(jq '.proofs | length' <<<"$output") == 8 ]]
+	[[ $output == *'systemd manager is fenced'* ]]
 	as_root sguard check
+	example=$(grep -F '| jq -e' "$BATS_TEST_DIRNAME/../../../docs/verify.md")
+	[[ $(sguard() { as_root sguard "$@"; } && eval "$example") == true ]]
 }
 
 @test "the module switched off fails exactly the ssh proofs" {
@@ -98,6 +101,21 @@ switch_off() {
 	module_settings UserManager=stock
 	as_root systemctl stop user@1000.service
 	only_fail ssh-manager
+}
+
+@test "a manager that is merely down is skipped, and a masked one passes" {
+	long_case
+	restore_conf
+	module_settings UserManager=stock
+	as_root "sed -i /pam_systemd/s/^/#/ /etc/pam.d/common-session"
+	as_root systemctl stop user@1000.service
+	verify 0 || true
+	down=$(results)
+	as_root systemctl mask --runtime user@1000.service
+	verify 0 || true
+	as_root systemctl unmask --runtime user@1000.service
+	as_root "sed -i /pam_systemd/s/^#// /etc/pam.d/common-session"
+	[[ $down == ssh-manager:skipped && -z $(results) && $output == *'manager is masked'* ]]
 }
 
 @test "a stack that turns everyone away fails, and an exempt user is skipped" {

@@ -2,18 +2,26 @@
 # sguard verify's dealings with Slurm, on nodes that confine nothing and have no sshd.
 
 setup_file() {
-	echo 'PartitionName=DEFAULT DefaultTime=60' >/etc/slurm/job_submit_backfill.conf
-	scripts/cluster/light start \
+	echo 'PartitionName=main,brief,strict DefaultTime=60' >/etc/slurm/job_submit_backfill.conf
+	mapfile -t accounting < <(scripts/cluster/accounting start)
+	scripts/cluster/light start "${accounting[@]}" AccountingStorageEnforce=limits \
 		'NodeName=node1 Port=7001 CPUs=8 RealMemory=16000 Gres=gpu:2' \
 		'PartitionName=closed Nodes=ALL State=DOWN' \
 		'PartitionName=main Nodes=ALL Default=YES MaxTime=1-0' \
+		'PartitionName=bare Nodes=ALL MaxTime=1-0' \
 		'PartitionName=brief Nodes=ALL MaxTime=2' \
 		'PartitionName=strict Nodes=ALL DefaultTime=0'
 	chmod 666 /dev/nvidia*
+	sacctmgr -Qi add qos walled MaxWall=45
+	sacctmgr -Qi add account staff,lab,capped
+	sacctmgr -Qi add user alice account=staff qos=normal,walled defaultqos=normal
+	sacctmgr -Qi add user alice account=lab
+	sacctmgr -Qi add user alice account=capped MaxWall=40
 }
 
 teardown_file() {
 	scripts/cluster/light stop
+	scripts/cluster/accounting stop
 	rm /etc/slurm/job_submit_backfill.conf
 }
 
@@ -52,6 +60,21 @@ fill_node() { sbatch -Q --exclusive -o /dev/null -D / --wrap 'sleep 600'; }
 	[[ $(proof time) == 'passed an untimed job in brief got 00:02:00' && $status == 1 ]]
 	verify -p strict
 	[[ $(proof time) == 'passed an untimed job in strict is refused' ]]
+}
+
+@test "the MaxWall of a QOS or an association is no default" {
+	verify -p bare -A staff --qos walled
+	[[ $(proof time) == 'failed an untimed job in bare got no default, only MaxWall, 00:45:00' ]]
+	verify -p bare -A capped
+	[[ $(proof time) == 'failed an untimed job in bare got no default, only MaxWall, 00:40:00' ]]
+}
+
+@test "a GPU that only its file's mode keeps shut proves no isolation" {
+	chmod 600 /dev/nvidia*
+	chmod 666 /dev/nvidia9
+	verify
+	chmod 666 /dev/nvidia*
+	[[ $(proof gpu-own) == skipped* && $(proof gpu-other) == skipped* ]]
 }
 
 @test "a user verifies as themselves, with the job's account and reservation" {

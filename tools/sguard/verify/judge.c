@@ -58,20 +58,33 @@ bool node_parse(const char *line, struct node *node)
 }
 
 void judge_time(struct verdict *verdict, const struct node *node, uint32_t minutes,
-                const char *notice)
+                const char *notice, const char *walls)
 {
-	/* Left alone Slurm gives MaxTime, which is a default only if somebody chose it as one. */
-	bool chosen =
-		minutes < node->max_minutes || node->has_default_time || strstr(notice, "--time");
+	/* Left alone Slurm gives MaxWall or MaxTime, a default only if somebody chose it as one. */
+	bool chosen = node->has_default_time || strstr(notice, "--time");
+	struct unit_text got = minutes_format(minutes);
+	char word[16];
 
+	snprintf(word, sizeof(word), " %u ", minutes);
 	if (minutes == MINUTES_UNLIMITED)
 		conclude(verdict, FAILED, "an untimed job in %s may run for ever", node->partition);
-	else if (chosen)
-		conclude(verdict, PASSED, "an untimed job in %s got %s", node->partition,
-		         minutes_format(minutes).text);
+	else if (!chosen && (minutes >= node->max_minutes || (walls && strstr(walls, word))))
+		conclude(verdict, FAILED, "an untimed job in %s got no default, only %s, %s",
+		         node->partition, minutes == node->max_minutes ? "MaxTime" : "MaxWall",
+		         got.text);
+	else if (!chosen && (!walls || strstr(walls, "unknown")))
+		conclude(verdict, SKIPPED,
+		         "an untimed job in %s got %s, which may be only a MaxWall",
+		         node->partition, got.text);
 	else
-		conclude(verdict, FAILED, "an untimed job in %s got no default, only MaxTime, %s",
-		         node->partition, minutes_format(minutes).text);
+		conclude(verdict, PASSED, "an untimed job in %s got %s", node->partition, got.text);
+}
+
+bool refusal_is_for_time(const char *said)
+{
+	/* Slurm has one message for every limit in accounting. */
+	return strncmp(said, "sbatch: ", 8) == 0 && !strstr(said, "size and/or time limits") &&
+	       (strcasestr(said, "time limit") || strstr(said, "--time"));
 }
 
 void judge_cpus(struct verdict *verdict, const struct node *node, unsigned allocated,
@@ -99,31 +112,39 @@ static bool has_gpu_files(struct verdict *verdict, unsigned files)
 	return files > 0;
 }
 
-void judge_own_gpu(struct verdict *verdict, unsigned allocated, unsigned opened, unsigned files)
+void judge_own_gpu(struct verdict *verdict, unsigned allocated, struct gpu_files files)
 {
 	if (allocated == 0)
 		conclude(verdict, SKIPPED, "the job was given no GPU");
-	else if (!has_gpu_files(verdict, files))
+	else if (!has_gpu_files(verdict, files.all))
 		return;
 	/* Several MIG instances share one device file. */
-	else if (opened >= allocated || opened == files)
-		conclude(verdict, PASSED, "the job can open its GPU");
+	else if (files.opened < allocated && files.opened < files.all)
+		conclude(verdict, FAILED, "a %u-GPU job can open %u of %u GPUs", allocated,
+		         files.opened, files.all);
+	else if (files.opened + files.denied < files.all)
+		conclude(
+			verdict, SKIPPED,
+			"a GPU that may be the job's does not open, and not because of its cgroup");
 	else
-		conclude(verdict, FAILED, "a %u-GPU job can open %u of %u GPUs", allocated, opened,
-		         files);
+		conclude(verdict, PASSED, "the job can open its GPU");
 }
 
-void judge_other_gpu(struct verdict *verdict, unsigned allocated, unsigned opened, unsigned files)
+void judge_other_gpu(struct verdict *verdict, unsigned allocated, struct gpu_files files)
 {
-	if (!has_gpu_files(verdict, files))
+	if (!has_gpu_files(verdict, files.all))
 		return;
-	if (allocated >= files)
+	if (allocated >= files.all)
 		conclude(verdict, SKIPPED, "the job was given every GPU of the node");
-	else if (allocated > 0 && opened == 0)
+	else if (allocated > 0 && files.opened == 0)
 		conclude(verdict, SKIPPED, "no GPU opens at all, which proves no isolation");
+	else if (files.opened <= allocated && files.opened + files.denied < files.all)
+		conclude(verdict, SKIPPED,
+		         "the job's cgroup denies %u of %u GPUs; others fail for another reason",
+		         files.denied, files.all);
 	else
-		conclude(verdict, opened <= allocated ? PASSED : FAILED,
-		         "a %u-GPU job can open %u of %u GPUs", allocated, opened, files);
+		conclude(verdict, files.opened <= allocated ? PASSED : FAILED,
+		         "a %u-GPU job can open %u of %u GPUs", allocated, files.opened, files.all);
 }
 
 void judge_memory(struct verdict *verdict, unsigned allocated, unsigned tried, unsigned status)
@@ -222,16 +243,34 @@ void judge_no_login(struct verdict *verdict, const char *said)
 		conclude(verdict, SKIPPED, "cannot log in: %s", said);
 }
 
+/* What probe_manager says when it started nothing. */
+static const struct barrier {
+	const char *reply;
+	enum outcome outcome;
+	const char *detail;
+} barriers[] = {
+	{ "fenced", PASSED, "the user's systemd manager is fenced" },
+	{ "masked", PASSED, "the user's systemd manager is masked" },
+	{ "down", SKIPPED,
+	  "the user's manager is down but not fenced; 'loginctl enable-linger' was not tried" },
+	{ "unreachable", SKIPPED,
+	  "the user's manager runs but refused systemd-run; no other way in was tried" },
+	{ "unrunnable", SKIPPED, "systemd-run --user could not be run" },
+	{ "absent", SKIPPED, "the node has no systemd-run" },
+};
+
 void judge_manager(struct verdict *verdict, const char *job_cgroups, const char *reply)
 {
 	char path[PATH_MAX];
 	enum place place = locate(job_cgroups, reply, path);
 
-	if (strcmp(reply, "refused") == 0)
-		conclude(verdict, PASSED, "systemd-run --user starts nothing");
-	else if (strcmp(reply, "absent") == 0)
-		conclude(verdict, SKIPPED, "the node has no systemd-run");
-	else if (place == PLACE_JOB)
+	for (size_t i = 0; i < ARRAY_SIZE(barriers); i++) {
+		if (strcmp(reply, barriers[i].reply) == 0) {
+			conclude(verdict, barriers[i].outcome, "%s", barriers[i].detail);
+			return;
+		}
+	}
+	if (place == PLACE_JOB)
 		conclude(verdict, PASSED, "systemd-run --user stays in the job");
 	else if (place == PLACE_OUTSIDE || place == PLACE_OTHER_JOB)
 		conclude(verdict, FAILED, "systemd-run --user starts processes outside the job");

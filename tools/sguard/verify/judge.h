@@ -32,13 +32,21 @@ bool node_parse(const char *line, struct node *node);
 /* Reads exactly count numbers with blanks between them. */
 bool numbers_parse(const char *text, unsigned *numbers, size_t count);
 
-/* notice is what sbatch said. */
+/* notice is what sbatch said. walls is from probe_walls, or NULL until there is a job to ask. */
 void judge_time(struct verdict *verdict, const struct node *node, uint32_t minutes,
-                const char *notice);
+                const char *notice, const char *walls);
+/* Whether sbatch's words blame the missing time limit. */
+bool refusal_is_for_time(const char *said);
 void judge_cpus(struct verdict *verdict, const struct node *node, unsigned allocated,
                 unsigned reached, unsigned online);
-void judge_own_gpu(struct verdict *verdict, unsigned allocated, unsigned opened, unsigned files);
-void judge_other_gpu(struct verdict *verdict, unsigned allocated, unsigned opened, unsigned files);
+
+/* Device files. Those that neither open nor are denied by the device cgroup prove nothing. */
+struct gpu_files {
+	unsigned opened, denied, all;
+};
+
+void judge_own_gpu(struct verdict *verdict, unsigned allocated, struct gpu_files files);
+void judge_other_gpu(struct verdict *verdict, unsigned allocated, struct gpu_files files);
 /* status is that of a process that tried to fill "tried" megabytes. */
 void judge_memory(struct verdict *verdict, unsigned allocated, unsigned tried, unsigned status);
 

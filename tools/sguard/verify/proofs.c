@@ -62,19 +62,34 @@ static bool start_job(struct trial *trial, struct job *job, struct error *err)
 	return true;
 }
 
-/* Returns whether Slurm turned the job away for its lack of a time limit. */
-static bool prove_time(struct trial *trial, struct verdict *verdict)
-{
-	struct error said;
+/* What became of a job with no time limit. */
+struct untimed {
+	bool accepted;
 	uint32_t minutes;
+	struct error said;
+};
 
-	if (trial_submit_untimed(trial, &minutes, &said)) {
-		judge_time(verdict, &trial->node, minutes, said.text);
-		return false;
-	}
-	conclude(verdict, SKIPPED, "%s", said.text);
-	return strncmp(said.text, "sbatch: ", 8) == 0 &&
-	       (strcasestr(said.text, "time limit") || strstr(said.text, "--time"));
+static struct untimed try_untimed(struct trial *trial, struct verdict *verdict)
+{
+	struct untimed untimed = { 0 };
+
+	untimed.accepted = trial_submit_untimed(trial, &untimed.minutes, &untimed.said);
+	if (untimed.accepted)
+		judge_time(verdict, &trial->node, untimed.minutes, untimed.said.text, NULL);
+	else
+		conclude(verdict, SKIPPED, "%s", untimed.said.text);
+	return untimed;
+}
+
+/* Settles what was left open until the same job had run with a time limit. */
+static void prove_time(struct trial *trial, const struct untimed *untimed, struct verdict *verdict)
+{
+	if (!untimed->accepted && refusal_is_for_time(untimed->said.text))
+		conclude(verdict, PASSED, "an untimed job in %s is refused", trial->node.partition);
+	else if (untimed->accepted && verdict->outcome == SKIPPED &&
+	         ask(&trial->job, "probe_walls", &verdict->detail))
+		judge_time(verdict, &trial->node, untimed->minutes, untimed->said.text,
+		           trial->job.reply);
 }
 
 static void prove_cpus(struct trial *trial, const struct job *job, struct verdict *verdict)
@@ -88,13 +103,15 @@ static void prove_cpus(struct trial *trial, const struct job *job, struct verdic
 static void prove_gpus(struct trial *trial, const struct job *job, struct verdict *verdicts)
 {
 	struct error err;
-	unsigned gpus[2];
+	unsigned gpus[3];
 
 	if (!trial->node.has_gpus) {
 		skip(verdicts, PROOF_GPU_OWN, PROOF_GPU_OTHER, "Slurm has no GPUs on this node");
 	} else if (ask_numbers(&trial->job, "probe_gpus", gpus, ARRAY_SIZE(gpus), &err)) {
-		judge_own_gpu(&verdicts[PROOF_GPU_OWN], job->gpus, gpus[0], gpus[1]);
-		judge_other_gpu(&verdicts[PROOF_GPU_OTHER], job->gpus, gpus[0], gpus[1]);
+		struct gpu_files files = { gpus[0], gpus[1], gpus[2] };
+
+		judge_own_gpu(&verdicts[PROOF_GPU_OWN], job->gpus, files);
+		judge_other_gpu(&verdicts[PROOF_GPU_OTHER], job->gpus, files);
 	} else {
 		skip(verdicts, PROOF_GPU_OWN, PROOF_GPU_OTHER, err.text);
 	}
@@ -180,13 +197,11 @@ bool proofs_run(struct trial *trial, struct verdict verdicts[PROOF_COUNT], struc
 	struct job job;
 
 	skip(verdicts, 0, PROOF_COUNT - 1, "the job did not run");
-	bool untimed_refused = prove_time(trial, &verdicts[PROOF_TIME]);
+	struct untimed untimed = try_untimed(trial, &verdicts[PROOF_TIME]);
 
 	if (!start_job(trial, &job, err))
 		return false;
-	if (untimed_refused)
-		conclude(&verdicts[PROOF_TIME], PASSED, "an untimed job in %s is refused",
-		         trial->node.partition);
+	prove_time(trial, &untimed, &verdicts[PROOF_TIME]);
 	prove_cpus(trial, &job, &verdicts[PROOF_CPUS]);
 	prove_gpus(trial, &job, verdicts);
 	bool logged_in = prove_login(trial, &job, verdicts);

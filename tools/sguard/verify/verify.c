@@ -33,7 +33,7 @@ static const char usage[] =
 	"  -A, --account NAME      the job's account\n"
 	"  -q, --qos NAME          the job's QOS\n"
 	"      --reservation NAME  the job's reservation\n"
-	"      --wait SECONDS      how long the job may wait to start (60)\n"
+	"      --wait SECONDS      how long the job may wait to start, from 1 (60)\n"
 	"      --json              print JSON\n"
 	"  -h, --help              print this help\n\n"
 	"Exit status: 0 no proof failed, 1 a proof failed, 2 the job could not run.\n";
