@@ -1,7 +1,7 @@
 /*
  * Scanning the queue whenever a job ends would cost its length squared, and one array can queue
  * 100,000 jobs. So jobs wait in one lane per CPU count, under a tree whose nodes hold the least
- * that any job below them asks for.
+ * that any job below them asks for, and the oldest ticket.
  */
 #include "tools/sguard/report/queue.h"
 
@@ -20,16 +20,19 @@
 
 #define TAKEN UINT32_MAX
 
-static const struct ask vacant = { UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX };
+struct node {
+	uint32_t ticket, megabytes, gpus, limit;
+};
+
+static const struct node vacant = { TAKEN, UINT32_MAX, UINT32_MAX, UINT32_MAX };
 
 struct lane {
-	struct ask least; /* a copy of the root, to pass over a lane without touching it */
+	struct node least; /* a copy of the root, to pass over a lane without touching it */
 	uint32_t cpus;
 	uint32_t places; /* a power of two */
 	uint32_t used;   /* places handed out so far */
 	uint32_t waiting;
-	struct ask *tree;  /* the root is 1; place p is node places + p */
-	uint32_t *tickets; /* by place */
+	struct node *tree; /* the root is 1; place p is node places + p */
 };
 
 struct ticket {
@@ -55,36 +58,30 @@ struct queue *queue_create(size_t max_pushes)
 	return queue;
 }
 
-static void lane_release(struct lane *lane)
-{
-	free(lane->tree);
-	free(lane->tickets);
-}
-
 void queue_destroy(struct queue *queue)
 {
 	if (!queue)
 		return;
 	for (size_t i = 0; i < queue->lane_count; i++)
-		lane_release(&queue->lanes[i]);
+		free(queue->lanes[i].tree);
 	free(queue->lanes);
 	free(queue->tickets);
 	free(queue);
 }
 
-static struct ask least_of(const struct ask *a, const struct ask *b)
+static struct node least_of(const struct node *a, const struct node *b)
 {
-	return (struct ask){ MIN(a->cpus, b->cpus), MIN(a->megabytes, b->megabytes),
-		             MIN(a->gpus, b->gpus), MIN(a->limit, b->limit) };
+	return (struct node){ MIN(a->ticket, b->ticket), MIN(a->megabytes, b->megabytes),
+		              MIN(a->gpus, b->gpus), MIN(a->limit, b->limit) };
 }
 
-static void lane_set(struct lane *lane, uint32_t place, const struct ask *ask)
+static void lane_set(struct lane *lane, uint32_t place, struct node leaf)
 {
 	size_t node = (size_t)lane->places + place;
 
-	lane->tree[node] = *ask;
+	lane->tree[node] = leaf;
 	for (node /= 2; node; node /= 2) {
-		struct ask least = least_of(&lane->tree[2 * node], &lane->tree[2 * node + 1]);
+		struct node least = least_of(&lane->tree[2 * node], &lane->tree[2 * node + 1]);
 
 		if (memcmp(&least, &lane->tree[node], sizeof(least)) == 0)
 			break;
@@ -93,12 +90,10 @@ static void lane_set(struct lane *lane, uint32_t place, const struct ask *ask)
 	lane->least = lane->tree[1];
 }
 
-static void lane_append(struct queue *queue, struct lane *lane, uint32_t ticket,
-                        const struct ask *ask)
+static void lane_append(struct queue *queue, struct lane *lane, struct node leaf)
 {
-	queue->tickets[ticket].place = lane->used;
-	lane->tickets[lane->used] = ticket;
-	lane_set(lane, lane->used++, ask);
+	queue->tickets[leaf.ticket].place = lane->used;
+	lane_set(lane, lane->used++, leaf);
 	lane->waiting++;
 }
 
@@ -110,14 +105,13 @@ static void lane_renew(struct queue *queue, struct lane *lane)
 	*lane = (struct lane){ .cpus = old.cpus, .places = 4 };
 	while (lane->places < 2 * old.waiting)
 		lane->places *= 2;
-	lane->tickets = alloc_resize(NULL, lane->places, sizeof(*lane->tickets));
 	lane->tree = alloc_resize(NULL, 2 * (size_t)lane->places, sizeof(*lane->tree));
 	for (size_t node = 0; node < 2 * (size_t)lane->places; node++)
 		lane->tree[node] = vacant;
 	for (uint32_t place = 0; place < old.used; place++)
-		if (queue->tickets[old.tickets[place]].job != TAKEN)
-			lane_append(queue, lane, old.tickets[place], &old.tree[old.places + place]);
-	lane_release(&old);
+		if (old.tree[old.places + place].ticket != TAKEN)
+			lane_append(queue, lane, old.tree[old.places + place]);
+	free(old.tree);
 }
 
 /* Where the lane for this CPU count is, or belongs. */
@@ -153,7 +147,8 @@ void queue_push(struct queue *queue, uint32_t job, const struct ask *ask)
 	if (lane->used == lane->places)
 		lane_renew(queue, lane);
 	queue->tickets[queue->issued] = (struct ticket){ .job = job, .cpus = ask->cpus };
-	lane_append(queue, lane, queue->issued++, ask);
+	lane_append(queue, lane,
+	            (struct node){ queue->issued++, ask->megabytes, ask->gpus, ask->limit });
 }
 
 static uint32_t take(struct queue *queue, struct ticket *ticket)
@@ -163,9 +158,9 @@ static uint32_t take(struct queue *queue, struct ticket *ticket)
 	uint32_t job = ticket->job;
 
 	ticket->job = TAKEN;
-	lane_set(lane, ticket->place, &vacant);
+	lane_set(lane, ticket->place, vacant);
 	if (--lane->waiting == 0) {
-		lane_release(lane);
+		free(lane->tree);
 		memmove(lane, lane + 1, (--queue->lane_count - index) * sizeof(*lane));
 	}
 	return job;
@@ -181,15 +176,33 @@ bool queue_take_oldest(struct queue *queue, uint32_t *job)
 	return true;
 }
 
-/* The first ticket of the lane that the gap admits, or TAKEN. */
-static uint32_t lane_search(const struct lane *lane, const struct gap *gap, int *dead_ends)
+static inline bool may_fit(const struct gap *gap, const struct lane *lane, const struct node *node,
+                           uint32_t before)
+{
+	const struct ask least = { lane->cpus, node->megabytes, node->gpus, node->limit };
+
+	return gap_admits(gap, &least) & (node->ticket < before);
+}
+
+/* The lane's first ticket that the gap admits, if that is older than best; or else best. */
+static uint32_t lane_search(const struct lane *lane, const struct gap *gap, uint32_t best,
+                            int *dead_ends)
 {
 	size_t node = 1;
 
 	while (node && *dead_ends < DEAD_ENDS_MAX) {
-		if (gap_admits(gap, &lane->tree[node])) {
+		const struct node *here = &lane->tree[node];
+
+		if (here->ticket > best && here->ticket != TAKEN)
+			break;
+		if (may_fit(gap, lane, here, best)) {
 			if (node >= lane->places)
-				return lane->tickets[node - lane->places];
+				return here->ticket;
+			/* Most of a search is spent waiting for memory. */
+			if (4 * node < lane->places) {
+				__builtin_prefetch(&lane->tree[8 * node]);
+				__builtin_prefetch(&lane->tree[8 * node + 4]);
+			}
 			node *= 2;
 			continue;
 		}
@@ -197,7 +210,7 @@ static uint32_t lane_search(const struct lane *lane, const struct gap *gap, int 
 			++*dead_ends;
 		node += node != 0;
 	}
-	return TAKEN;
+	return best;
 }
 
 bool queue_take_fitting(struct queue *queue, const struct gap *gap, uint32_t *job)
@@ -205,12 +218,12 @@ bool queue_take_fitting(struct queue *queue, const struct gap *gap, uint32_t *jo
 	uint32_t oldest = TAKEN;
 	int dead_ends = 0;
 
-	for (size_t i = 0; i < queue->lane_count && queue->lanes[i].cpus <= gap->free.cpus; i++) {
-		if (gap_admits(gap, &queue->lanes[i].least)) {
-			uint32_t ticket = lane_search(&queue->lanes[i], gap, &dead_ends);
+	/* Wide jobs have waited longest, so finding one first cuts the other searches short. */
+	for (size_t i = lane_index(queue, (uint32_t)gap->free.cpus + 1); i-- > 0;) {
+		const struct lane *lane = &queue->lanes[i];
 
-			oldest = MIN(oldest, ticket);
-		}
+		if (may_fit(gap, lane, &lane->least, oldest))
+			oldest = lane_search(lane, gap, oldest, &dead_ends);
 	}
 	if (oldest == TAKEN)
 		return false;

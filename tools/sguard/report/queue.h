@@ -27,8 +27,12 @@ static inline struct resources ask_resources(const struct ask *ask)
 static inline bool gap_admits(const struct gap *gap, const struct ask *ask)
 {
 	struct resources need = ask_resources(ask);
+	bool brief = ask->limit <= gap->window;
+	bool fits_free = resources_fit(need, gap->free),
+	     fits_spare = resources_fit(need, gap->spare);
 
-	return resources_fit(need, ask->limit <= gap->window ? gap->free : gap->spare);
+	/* Without branches, for the same reason as in resources_fit(). */
+	return (brief & fits_free) | fits_spare;
 }
 
 struct queue;
