@@ -233,6 +233,72 @@ TEST(memory_is_the_fullest_nodes_and_gpus_count_once)
 	CHECK_INT(history.jobs[1].gpus, 2);
 }
 
+TEST(a_step_with_a_time_limit_is_a_step)
+{
+	static const char *const files[] = {
+		"JobID|Submit|Elapsed|Timelimit|NCPUS\n1|1705154400|0:09|1:00|1\n1.0|1705154400|0:09|1:00|1\n",
+		"JobID|User|Submit|Elapsed|Timelimit|NCPUS\n1|al|1705154400|0:09|1:00|1\n1||1705154401|0:09|1:00|1\n",
+		HEADER
+		"1||cpu|FAILED|1705154400||0:09|1:00|1||\n1.0|||FAILED|1705154400||0:09|1:00|1||\n",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
+		REQUIRE(read_text(files[i]));
+		CHECK(history.count == 1 && history.steps == 1);
+	}
+}
+
+TEST(a_step_on_some_of_the_cpus_needs_as_much_on_each)
+{
+	REQUIRE(read_text(HEADER "1|al|cpu|COMPLETED|1705154400||0:09|1:00|32|256G|\n"
+	                         "1.batch|||COMPLETED|||0:09||32||10M\n"
+	                         "1.0|||COMPLETED|||0:09||1||2G\n"));
+	CHECK_INT(history.jobs->used_megabytes, 2048);
+	CHECK_INT(history.jobs->step_megabytes, 32 * 2048);
+}
+
+#define RUNNING_ROWS                                                                               \
+	"7|al|cpu|RUNNING|2024-01-13T14:00:00|2024-01-13T14:05:00|00:10:00|00:30:00|1024|4G|\n"    \
+	"7.0|||RUNNING|2024-01-13T14:05:00|2024-01-13T14:05:00|00:10:00||1024||\n"
+
+TEST(joined_files_count_a_job_once_and_a_requeued_one_for_each_run)
+{
+	REQUIRE(read_text(HEADER RUNNING_ROWS HEADER ROWS));
+	check_the_job();
+	REQUIRE(read_text(HEADER ROWS HEADER RUNNING_ROWS));
+	check_the_job();
+	REQUIRE(read_text(HEADER "1.007|al|cpu|REQUEUED|1705154400||0:09|1:00|1||\n"
+	                         "1.008|al|cpu|FAILED|1705154400||0:09|1:00|1||\n"
+	                         "1.007|al|cpu|FAILED|1705154409||0:09|1:00|1||\n"));
+	CHECK_INT(history.count, 3);
+}
+
+TEST(any_free_text_may_hold_the_delimiter)
+{
+	static const char *const texts[] = { "", "a", "intel|amd", "|x", "ls | wc || true" };
+	char text[1000];
+
+	for (int round = 0; round < 200; round++) {
+		const char *t[4];
+
+		for (size_t i = 0; i < ARRAY_SIZE(t); i++)
+			t[i] = texts[unit_random(ARRAY_SIZE(texts))];
+		snprintf(
+			text, sizeof(text),
+			"AllocCPUS|Constraints|Elapsed|JobID|JobName|MaxRSS|Partition|ReqMem|Start|"
+			"State|Submit|SubmitLine|Timelimit|TotalCPU|User|WorkDir\n"
+			"1024|%s|00:30:09|7|%s||cpu|4G|1705154700|TIMEOUT|1705154400|%s|00:30:00|"
+			"00:00:00|al|%s\n"
+			"1024||00:30:09|7.0|%s|1.50G|||1705154700|FAILED|1705154700|%s||00:00:00||\n",
+			t[0], t[1], t[2], t[3], t[1], t[2]);
+		REQUIRE(read_text(text));
+		check_the_job();
+	}
+	REQUIRE(read_text("JobID|JobName|User|Comment|Submit|Elapsed|Timelimit|NCPUS\n"
+	                  "1|a|b|c|d|1705154400|0:09|1:00|1\n"));
+	CHECK_TEXT(complaint, "in:2: a '|' in free text leaves it open which field is User");
+}
+
 TEST(a_trace_is_read_as_its_format_says)
 {
 	REQUIRE(read_text("; MaxProcs: 64\n; MaxNodes: 8\n; MaxRuntime: 7200\n"

@@ -159,24 +159,116 @@ TEST(a_stated_limit_is_never_changed)
 	CHECK_INT(trial.count, 1);
 }
 
-TEST(jobs_that_timed_out_under_the_default_call_for_a_longer_one)
+#define HOUR_DEFAULT NODES "PartitionName=p Nodes=ALL DefaultTime=60 DefMemPerCPU=1000\n"
+
+/* One job in ten ends like this under the defaults, while another waits for its node. */
+static void add_ended(enum outcome outcome)
 {
-	begin();
-	for (int64_t i = 0; i < 10; i++)
-		add((struct job){ .submit = i * DAY,
+	for (int64_t i = 0; i < 9; i++)
+		add((struct job){ .submit = i * HOUR,
 		                  .cpus = 1,
 		                  .limit = HOUR,
-		                  .megabytes = 9,
-		                  .run = i ? MINUTE : HOUR + 20,
-		                  .outcome = i ? OUTCOME_COMPLETED : OUTCOME_TIMEOUT });
-	run(NODES "PartitionName=p Nodes=ALL DefaultTime=60\n", NULL);
-	CHECK_INT(trial.candidates[0].replay.total.ended_for_time, 1);
-	CHECK_INT(trial.candidates[0].replay.total.mean_wait, 0);
-	CHECK_TEXT(trial.candidates[trial.best].lines, "PartitionName=p DefaultTime=02:00:00\n");
+		                  .run = MINUTE,
+		                  .megabytes = 1000,
+		                  .used_megabytes = 10 });
+	add((struct job){ .submit = DAY,
+	                  .cpus = 1,
+	                  .limit = HOUR,
+	                  .run = HOUR + 20,
+	                  .megabytes = 1000,
+	                  .used_megabytes = 990,
+	                  .outcome = outcome });
+	add((struct job){ .submit = DAY, .cpus = 8, .limit = DAY, .run = MINUTE, .megabytes = 9 });
+}
+
+TEST(a_longer_default_is_not_credited_with_a_job_that_timed_out)
+{
+	begin();
+	add_ended(OUTCOME_TIMEOUT);
+	run(HOUR_DEFAULT, NULL);
+	CHECK_INT(trial.best, 0);
+	CHECK_INT(trial.candidates[0].replay.total.ended_unbounded, 1);
+	CHECK_INT(trial.candidates[0].replay.total.wide_longest_wait, HOUR);
+	struct score score = score_under("PartitionName=p DefaultTime=120\n");
+
+	CHECK_INT(score.ended_for_time, 1);
+	CHECK_INT(score.wide_longest_wait, 2 * HOUR);
 	struct usage *usage = usage_measure(&site);
 
 	CHECK(usage->longest.at_least && !usage->median.at_least);
 	free(usage);
+}
+
+TEST(a_larger_default_is_not_credited_with_a_job_that_ran_out_of_memory)
+{
+	begin();
+	add_ended(OUTCOME_OUT_OF_MEMORY);
+	run(HOUR_DEFAULT, NULL);
+	CHECK_INT(trial.best, 0);
+	CHECK_INT(score_under("PartitionName=p DefMemPerCPU=2000\n").ended_for_memory, 1);
+}
+
+TEST(a_rerun_shows_what_an_ended_job_needed)
+{
+	for (int memory = 0; memory < 2; memory++) {
+		begin();
+		add_ended(memory ? OUTCOME_OUT_OF_MEMORY : OUTCOME_TIMEOUT);
+		add((struct job){ .submit = (int64_t)2 * DAY,
+		                  .cpus = 1,
+		                  .limit = DAY,
+		                  .run = 3 * HOUR,
+		                  .megabytes = 9000,
+		                  .used_megabytes = 1900 });
+		run(HOUR_DEFAULT, NULL);
+		CHECK_HAS(trial.candidates[trial.best].lines,
+		          memory ? "DefMemPerCPU=auto" : "DefaultTime=04:00:00");
+		struct score score =
+			score_under("PartitionName=p DefaultTime=179 DefMemPerCPU=1899\n");
+
+		CHECK(score_ended(&score) == 1 && score.ended_unbounded == 0);
+	}
+}
+
+TEST(a_default_for_each_cpu_must_hold_a_step_that_takes_one)
+{
+	begin();
+	add((struct job){ .cpus = 4,
+	                  .run = HOUR,
+	                  .limit = HOUR,
+	                  .megabytes = 16000,
+	                  .used_megabytes = 2000,
+	                  .step_megabytes = 8000 });
+	add((struct job){ .cpus = 4,
+	                  .run = HOUR,
+	                  .limit = HOUR,
+	                  .megabytes = 16000,
+	                  .used_megabytes = 5000,
+	                  .step_megabytes = 20000 });
+	run(NODES "PartitionName=p Nodes=ALL\n", NULL);
+	CHECK_INT(trial.candidates[0].replay.total.ended_for_memory, 0);
+	CHECK_INT(score_under("PartitionName=p DefMemPerCPU=auto\n").ended_for_memory, 1);
+	CHECK_INT(score_under("PartitionName=p DefMemPerCPU=1999\n").ended_for_memory, 2);
+}
+
+TEST(untimed_jobs_are_known_by_the_maxwall_of_their_qos)
+{
+	static const char *const policies[] = { NULL, "PartitionName=p DefaultTime=30\n" };
+
+	for (size_t i = 0; i < 2; i++) {
+		begin();
+		add_clogged_days();
+		for (struct job *job = history.jobs; job < history.jobs + history.count; job++)
+			job->limit = job->limit ? job->limit : 2 * DAY;
+		add((struct job){ .submit = (int64_t)30 * DAY,
+		                  .cpus = 1,
+		                  .run = 1,
+		                  .limit = 5 * DAY,
+		                  .qos = 1 });
+		run(NODES "PartitionName=p Nodes=ALL MaxTime=7-0\n", policies[i]);
+		CHECK_INT(site.partitions->wall_jobs, i ? 0 : 20);
+		CHECK_TEXT(trial.candidates[trial.best].lines,
+		           i ? "" : "PartitionName=p DefaultTime=00:30:00\n");
+	}
 }
 
 TEST(jobs_that_took_a_whole_nodes_memory_call_for_a_share)

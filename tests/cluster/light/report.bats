@@ -10,7 +10,7 @@ submit() {
 	setpriv --reuid "$user" --regid "$user" --init-groups sbatch -Q -D /tmp -o /dev/null "$@"
 }
 
-history() { sacct --allusers --starttime now-1hours --parsable2 "$@"; }
+history() { sacct --allusers --duplicates --starttime now-1hours --parsable2 "$@"; }
 count() { history --noheader --format JobID "$@" | wc -l; }
 states() { history --allocations --noheader --format State | cut -d ' ' -f 1 | sort | uniq -c | xargs; }
 has_states() { [[ $(states) == "$1" ]]; }
@@ -25,7 +25,7 @@ eventually() {
 }
 
 setup_file() {
-	local lines
+	local lines doomed
 	rm -f "$policy"
 	mapfile -t lines < <(scripts/cluster/accounting start)
 	scripts/cluster/light start "${lines[@]}" JobAcctGatherType=jobacct_gather/linux \
@@ -35,16 +35,18 @@ setup_file() {
 		'PartitionName=stopped Nodes=node1 State=DOWN' 'PartitionName=paused Nodes=node1 State=DOWN'
 	submit bob -J doomed -t 5 --mem 100 -c 2 --gres gpu:2 --wrap 'sleep 600'
 	submit alice -p short --array 1-3 --wrap true
-	submit alice -t 5 --mem 300 -J 'a|b' --wrap "srun python3 -c '
-import time
-held = b\"x\" * (100 << 20)
-time.sleep(2.5)'"
+	submit alice -t 5 --mem 300 -J 'a|b' --comment 'c|d' --wrap "true | srun -t 3 python3 -c \
+'import time; held = b\"x\" * (100 << 20); time.sleep(2.5)'"
 	submit alice --wrap false
 	submit carol -t 1 --mem 50 --wrap true : -t 1 --mem 50
 	submit carol -p stopped,paused --wrap true
 	eventually has_states '6 COMPLETED 1 FAILED 1 PENDING 1 RUNNING' || { states && false; }
+	doomed=$(squeue -h -n doomed -o %i)
+	scontrol requeue "$doomed"
+	# sacct lists the second run only if it became eligible.
+	eventually scontrol update job="$doomed" Partition=stopped StartTime=now
 	scancel --name doomed
-	eventually has_states '1 CANCELLED 6 COMPLETED 1 FAILED 1 PENDING'
+	eventually has_states '1 CANCELLED 6 COMPLETED 1 FAILED 1 PENDING 1 REQUEUED' || { states && false; }
 	eventually steps_have_ended
 }
 
@@ -66,7 +68,7 @@ seconds() { awk -F '|' '{ sum += $1 } END { print sum + 0 }'; }
 	run -0 --separate-stderr sguard report --json
 	is .jobs "$(count --allocations)"
 	is '.jobs + .steps' "$(count)"
-	is '.states | [.cancelled, .completed, .failed, .unfinished]' '[1,6,1,1]'
+	is '.states | [.cancelled, .completed, .failed, .unfinished, .other]' '[1,6,1,1,1]'
 	is '.partitions[] | select(.name == "short") | .jobs' 3
 	is '[.partitions[].cpu_hours] | add * 3600 | round' "$(history -Xn --format CPUTimeRAW | seconds)"
 	is '[.partitions[].gpu_hours] | add * 3600 / 2 | round' \
@@ -95,6 +97,19 @@ seconds() { awk -F '|' '{ sum += $1 } END { print sum + 0 }'; }
 	is '[.jobs, .steps, .states, .replays]' "$live"
 }
 
+@test "every column, epoch seconds and joined files give the same report too" {
+	local live saved=$BATS_TEST_TMPDIR/saved
+	live=$(sguard report --json | jq -c '[.jobs, .steps, .states, .replays]')
+	history --format ALL >"$saved.all"
+	SLURM_TIME_FORMAT=%s history --format ALL >"$saved.epoch"
+	grep -Eq '\|[0-9]{10}\|COMPLETED\|' "$saved.epoch"
+	cat "$saved.all" "$saved.all" >"$saved.joined"
+	for file in "$saved".*; do
+		run -0 sguard report --json --slurm-conf /etc/slurm/slurm.conf "$file"
+		is '[.jobs, .steps, .states, .replays]' "$live"
+	done
+}
+
 @test "the manual's examples run" {
 	cd "$BATS_TEST_TMPDIR"
 	echo 'PartitionName=DEFAULT DefaultTime=4:00:00' >new.conf
@@ -108,7 +123,7 @@ seconds() { awk -F '|' '{ sum += $1 } END { print sum + 0 }'; }
 	run -1 --separate-stderr sguard report --json - < <(history -X --format JobID,Submit,Elapsed,Timelimit,NCPUS | sed '3s/|/,/')
 	# shellcheck disable=SC2154 # run sets it
 	[[ $stderr == 'sguard: standard input:3: 4 fields where the header has 5'* ]]
-	is '[.jobs, .malformed_rows]' '[8,1]'
+	is '[.jobs, .malformed_rows]' '[9,1]'
 }
 
 @test "sacct's refusal and an empty period are errors" {
@@ -139,6 +154,18 @@ gets() {
 	} >"$saved"
 	sguard report --slurm-conf /etc/slurm/slurm.conf "$saved" | grep ^PartitionName >"$policy.new"
 	[[ $(<"$policy.new") == 'PartitionName=main DefaultTime=00:30:00 DefMemPerCPU=auto' ]]
+	run -0 sguard report --slurm-conf /etc/slurm/slurm.conf --try "$policy.new" "$saved"
+	[[ $output == *'Your own policy beats the current one in main.'* ]]
 	mv "$policy.new" "$policy"
 	eventually gets '30:00 2000M'
+}
+
+@test "a policy on trial that wins alone is not told that nothing does" {
+	cd "$BATS_TEST_TMPDIR"
+	printf '%s\n' 'JobID|Partition|State|Submit|Elapsed|Timelimit|NCPUS|ReqMem' \
+		{1..8}'|short|COMPLETED|1700000000|00:05:00|00:05:00|1|16000M' >saved
+	echo 'PartitionName=short DefMemPerCPU=1G' >new.conf
+	sed '/^PartitionName=short/ s/ DefMemPerCPU=500//' /etc/slurm/slurm.conf >slurm.conf
+	run -0 sguard report --slurm-conf slurm.conf --try new.conf saved
+	[[ $output == *'Your own policy beats the current one in short.'* && $output != *'No candidate'* ]]
 }

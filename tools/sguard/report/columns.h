@@ -4,18 +4,18 @@
 #include <stddef.h>
 
 #include "common/error.h"
+#include "tools/sguard/report/layout.h"
 
 /* What the report asks sacct for. */
 #define SACCT_FORMAT                                                                               \
-	"JobID,User,Partition,State,Submit,Eligible,Start,Elapsed,Timelimit,AllocCPUS,NNodes,"     \
-	"NTasks,ReqMem,AllocTRES,MaxRSS,TRESUsageInTot"
-
-enum { COLUMNS_MAX = 512 };
+	"JobID,User,Partition,QOS,State,Submit,Eligible,Start,Elapsed,Timelimit,AllocCPUS,"        \
+	"NNodes,NTasks,ReqMem,AllocTRES,MaxRSS,TRESUsageInTot"
 
 enum sacct_column {
 	COLUMN_ID,
 	COLUMN_USER,
 	COLUMN_PARTITION,
+	COLUMN_QOS,
 	COLUMN_STATE,
 	COLUMN_SUBMIT,
 	COLUMN_ELIGIBLE,
@@ -30,13 +30,12 @@ enum sacct_column {
 	COLUMN_TRES,
 	COLUMN_MAX_RSS,
 	COLUMN_USAGE,
-	COLUMN_FREE_TEXT, /* unused, but sacct prints a '|' in it as it is */
 	COLUMN_COUNT,
 };
 
 struct columns {
 	char delimiter;
-	size_t width;
+	struct layout layout;
 	size_t position[COLUMN_COUNT];
 	const char *name[COLUMN_COUNT]; /* NULL if the file lacks the column */
 };

@@ -1,33 +1,36 @@
 #include "tools/sguard/report/defaults.h"
 
-#include "job_submit_backfill/rules.h"
 #include <sys/param.h>
 
-#include "common/alloc.h"
+#include "job_submit_backfill/rules.h"
+#include "tools/sguard/report/needs.h"
 
-static uint32_t megabytes_of(struct memory memory, const struct job *job)
+static void grant_memory(struct grant *grant, struct memory memory, const struct job *job)
 {
 	uint64_t units = memory.unit == MEMORY_PER_CPU    ? job->cpus
 	                 : memory.unit == MEMORY_PER_GPU  ? job->gpus
 	                 : memory.unit == MEMORY_PER_NODE ? job->nodes
 	                                                  : 0;
 
-	return (uint32_t)MIN(MIN(memory.size, INT32_MAX) * units, INT32_MAX);
+	grant->megabytes = (uint32_t)MIN(MIN(memory.size, INT32_MAX) * units, INT32_MAX);
+	grant->shared_out = grant->megabytes && memory.unit != MEMORY_PER_NODE;
 }
 
 static struct grant slurm_grant(const struct partition *partition, const struct job *job)
 {
 	uint32_t minutes = partition->default_time ? partition->default_time : partition->max_time;
 	struct memory memory = partition->default_memory;
+	struct grant grant = { .seconds = minutes <= HISTORY_MAX_SECONDS / 60 ? minutes * 60 : 0,
+		               .time_chosen = partition->default_time };
 
 	if (job->gpus && partition->default_memory_per_gpu)
 		memory = (struct memory){ MEMORY_PER_GPU, partition->default_memory_per_gpu };
-	return (struct grant){ minutes <= HISTORY_MAX_SECONDS / 60 ? minutes * 60 : 0,
-		               megabytes_of(memory, job) };
+	grant_memory(&grant, memory, job);
+	return grant;
 }
 
-struct grant defaults_grant(const struct site *site, const struct policy *policy, bool on_trial,
-                            const struct job *job)
+static struct grant policy_grant(const struct site *site, const struct policy *policy,
+                                 bool on_trial, const struct job *job)
 {
 	struct partition *partition = &site->partitions[job->partition].slurm;
 	struct grant grant = slurm_grant(partition, job);
@@ -50,8 +53,19 @@ struct grant defaults_grant(const struct site *site, const struct policy *policy
 		return grant;
 	if (decision.time)
 		grant.seconds = MIN(decision.time, HISTORY_MAX_SECONDS / 60) * 60;
+	grant.time_chosen |= decision.time > 0;
 	if (decision.memory.unit)
-		grant.megabytes = megabytes_of(decision.memory, job);
+		grant_memory(&grant, decision.memory, job);
+	return grant;
+}
+
+struct grant defaults_grant(const struct site *site, const struct policy *policy, bool on_trial,
+                            const struct job *job)
+{
+	struct grant grant = policy_grant(site, policy, on_trial, job);
+
+	if (job->at_wall)
+		grant.seconds = grant.time_chosen ? MIN(grant.seconds, job->limit) : job->limit;
 	return grant;
 }
 
@@ -69,38 +83,24 @@ void defaults_mark(const struct site *site, const struct policy *current)
 {
 	for (size_t i = 0; i < site->history->count; i++) {
 		struct job *job = &site->history->jobs[i];
-		const struct partition *partition = &site->partitions[job->partition].slurm;
+		struct site_partition *partition = &site->partitions[job->partition];
 
 		if (!job->ran)
 			continue;
-		struct grant grant = defaults_grant(site, current, false, job);
+		struct grant grant = policy_grant(site, current, false, job);
 
+		job->at_wall = job->at_wall && !grant.time_chosen;
+		partition->wall_jobs += job->at_wall;
 		/* A trace counts seconds, and Slurm minutes. */
-		job->default_time = !job->limit || roundup(job->limit, 60) == grant.seconds;
-		job->default_memory = !job->megabytes ||
-		                      (grant.megabytes ? job->megabytes == grant.megabytes
-		                                       : has_all_memory(&partition->hardware, job));
+		job->default_time =
+			!job->limit || job->at_wall || roundup(job->limit, 60) == grant.seconds;
+		job->default_memory =
+			!job->megabytes ||
+			(grant.megabytes ? job->megabytes == grant.megabytes
+		                         : has_all_memory(&partition->slurm.hardware, job));
+		/* Its steps lived within their parts of this. */
+		if (job->default_memory && job->megabytes && grant.shared_out)
+			job->step_megabytes = MIN(job->step_megabytes, job->megabytes);
 	}
-}
-
-/* Slurm looks for overdue jobs twice a minute, so the record may run past the limit. */
-uint32_t job_seconds_run(const struct job *job)
-{
-	uint32_t limit = job->limit;
-
-	if (!limit && job->outcome == OUTCOME_TIMEOUT)
-		limit = job->run - job->run % 60;
-	return MAX(limit ? MIN(job->run, limit) : job->run, 1);
-}
-
-uint32_t job_seconds_needed(const struct job *job)
-{
-	return job_seconds_run(job) + (job->outcome == OUTCOME_TIMEOUT);
-}
-
-uint32_t job_megabytes_needed(const struct job *job)
-{
-	if (job->outcome == OUTCOME_OUT_OF_MEMORY)
-		return (job->megabytes ? job->megabytes : job->used_megabytes) + 1;
-	return job->megabytes ? MIN(job->used_megabytes, job->megabytes) : job->used_megabytes;
+	needs_link_reruns(site->history);
 }

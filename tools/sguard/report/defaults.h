@@ -8,6 +8,8 @@
 struct grant {
 	uint32_t seconds;
 	uint32_t megabytes;
+	bool time_chosen; /* it is a default, not the longest that is allowed */
+	bool shared_out;  /* the memory is for each CPU or GPU */
 };
 
 /* A policy in warn mode changes nothing unless it is on trial. The policy may be NULL. */
@@ -19,8 +21,3 @@ struct grant defaults_grant(const struct site *site, const struct policy *policy
  * if it has no limit, or exactly the one that it would get today.
  */
 void defaults_mark(const struct site *site, const struct policy *current);
-
-/* What a job is known to need. One that was ended for time or memory needed more than it had. */
-uint32_t job_seconds_run(const struct job *job);
-uint32_t job_seconds_needed(const struct job *job);
-uint32_t job_megabytes_needed(const struct job *job);

@@ -144,4 +144,5 @@ void history_release(struct history *history)
 	free(history->jobs);
 	names_release(&history->users);
 	names_release(&history->partitions);
+	names_release(&history->qos);
 }

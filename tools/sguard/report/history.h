@@ -40,12 +40,16 @@ struct job {
 	uint32_t nodes;
 	uint32_t megabytes;      /* given, on all nodes together; 0 if not recorded */
 	uint32_t used_megabytes; /* the peak of its fullest node, times its nodes; 0 likewise */
+	uint32_t step_megabytes; /* the most that a step used for each CPU, times the job's CPUs */
+	uint32_t rerun; /* so many jobs later it got more than the default that ended it; or 0 */
 	uint32_t user;
 	uint16_t partition;
+	uint16_t qos;
 	uint8_t outcome;
-	bool ran;            /* it held CPUs and has ended */
-	bool default_time;   /* it stated no limit; see defaults_mark() */
-	bool default_memory; /* it stated no memory */
+	bool ran : 1;            /* it held CPUs and has ended */
+	bool at_wall : 1;        /* its limit seems to be a MaxWall; see site_guess_walls() */
+	bool default_time : 1;   /* it stated no limit; see defaults_mark() */
+	bool default_memory : 1; /* it stated no memory */
 };
 
 static inline struct resources job_resources(const struct job *job)
@@ -60,6 +64,7 @@ struct history {
 	size_t malformed;
 	struct names users; /* "" is an unknown user */
 	struct names partitions;
+	struct names qos;
 	bool swf;
 	uint32_t machine_cpus; /* from a trace's header; 0 if not stated */
 	uint32_t machine_seconds;

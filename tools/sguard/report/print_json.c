@@ -84,6 +84,7 @@ static void put_score(const char *policy, const struct score *score)
 	json_count("wide_longest_wait_seconds", score->wide_longest_wait);
 	json_count("ended_for_time", score->ended_for_time);
 	json_count("ended_for_memory", score->ended_for_memory);
+	json_count("ended_with_unknown_need", score->ended_unbounded);
 }
 
 static void put_partition(const struct site_partition *partition, const struct usage *usage,
@@ -97,7 +98,7 @@ static void put_partition(const struct site_partition *partition, const struct u
 	json_real("gpu_hours", usage->gpu_hours);
 	put_run_time(usage);
 	put_fit("time", &usage->time, usage->default_time, usage->no_time,
-	        partition->max_time_assumed);
+	        partition->max_time_assumed || partition->wall_jobs);
 	put_fit("memory", &usage->memory, usage->default_memory, usage->no_memory,
 	        partition->memory_assumed);
 	put_users(usage);
@@ -139,6 +140,7 @@ static void put_trial(const struct node_pool *pool, const struct trial *trial)
 	json_count("wide_cpus", pool->wide_cpus);
 	json_string("best", trial->candidates[trial->best].name);
 	json_boolean("best_replaces_settings", trial->replaces);
+	json_boolean("own_beats_current", trial->own_beats);
 	json_open("candidates", '[');
 	for (size_t i = 0; i < trial->count; i++) {
 		json_open(NULL, '{');

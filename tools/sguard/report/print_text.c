@@ -8,17 +8,22 @@ const char *const outcome_names[OUTCOME_COUNT] = {
 	"completed", "failed", "cancelled", "timeout", "out_of_memory", "other", "unfinished",
 };
 
-static void print_heading(const char *what, struct site_partition *const *partitions, size_t count)
+static void print_names(struct site_partition *const *partitions, size_t count)
 {
-	bool bold = table_wants_color();
-
-	printf("\n%s== %s", bold ? "\033[1m" : "", what);
 	for (size_t i = 0; i < count; i++) {
 		const char *name = partitions[i]->slurm.name;
 
 		fputs(i ? ", " : " ", stdout);
 		words_put(strcmp(name, PARTITION_UNNAMED) == 0 ? "(unnamed)" : name);
 	}
+}
+
+static void print_heading(const char *what, struct site_partition *const *partitions, size_t count)
+{
+	bool bold = table_wants_color();
+
+	printf("\n%s== %s", bold ? "\033[1m" : "", what);
+	print_names(partitions, count);
 	puts(bold ? "\033[0m" : "");
 }
 
@@ -57,6 +62,38 @@ static void print_lines(const struct report *report, bool replaces)
 			fputs(trial->candidates[trial->best].lines, stdout);
 }
 
+/* Returns whether the policy of --try beats the current one anywhere. */
+static bool print_own(const struct report *report)
+{
+	bool beats = false;
+
+	for (size_t i = 0; i < report->site->pool_count; i++) {
+		const struct node_pool *pool = &report->site->pools[i];
+		const struct trial *trial = &report->trials[i];
+
+		if (!trial->own_beats)
+			continue;
+		beats = true;
+		printf("Your own policy beats the current one%s in",
+		       trial->best && trial->own_leads ? ", and the lines below," : "");
+		print_names(pool->members, pool->member_count);
+		puts(".");
+	}
+	return beats;
+}
+
+static void print_unbounded(const struct report *report)
+{
+	size_t jobs = 0;
+
+	for (size_t i = 0; i < report->site->pool_count; i++)
+		jobs += report->trials[i].candidates[0].replay.total.ended_unbounded;
+	if (jobs)
+		printf("%zu job%s ran out of time or memory under a default, with no rerun to show how much\n"
+		       "more would do. A larger default may spare them, but is not credited with that.\n",
+		       jobs, words_plural(jobs));
+}
+
 static void print_advice(const struct report *report)
 {
 	const struct site *site = report->site;
@@ -74,12 +111,18 @@ static void print_advice(const struct report *report)
 	print_heading("Advice", NULL, 0);
 	if (guessed && !site->history->swf)
 		puts("Some sizes and defaults were guessed from the jobs. --slurm-conf reads them from slurm.conf.");
+	print_unbounded(report);
+	bool own_beats = print_own(report);
+
 	if (advised)
 		print_lines(report, replaces);
+	else if (own_beats)
+		puts("No other candidate does.");
 	else if (tried)
 		puts("No candidate beats the current policy.");
 	else if (replayed)
-		puts("No candidate beats the current policy: no job ran under a default that could change.");
+		puts("No candidate beats the current policy: no job was seen to run under a default that\n"
+		     "could change. A MaxWall that only a few jobs have cannot be told from a stated limit.");
 	else
 		puts("None: nothing could be replayed.");
 }

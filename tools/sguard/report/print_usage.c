@@ -119,6 +119,9 @@ void report_print_usage(const struct site_partition *partition, const struct usa
 	if (partition->max_time_assumed)
 		printf("%-10sthe commonest limit, %s, is also the longest: taken for the default\n",
 		       "", minutes_format(partition->slurm.max_time).text);
+	if (partition->wall_jobs)
+		printf("%-10s%zu jobs have the commonest and longest limit of their QOS: taken for a MaxWall\n",
+		       "", partition->wall_jobs);
 	print_fit("Memory:", &usage->memory, usage->default_memory, usage->no_memory, jobs);
 	if (partition->memory_assumed)
 		printf("%-10sthe commonest request, %s a node, is also the largest: taken for the default\n",

@@ -6,7 +6,8 @@
 #include "common/alloc.h"
 #include "common/array.h"
 #include "common/text.h"
-#include "tools/sguard/report/defaults.h"
+#include "job_submit_backfill/policy.h"
+#include "tools/sguard/report/needs.h"
 #include "tools/sguard/report/sample.h"
 
 const struct proposal_kind proposal_kinds[PROPOSALS] = {
@@ -47,7 +48,7 @@ static void propose_times(struct proposals *out, const struct site_partition *pa
 		const struct job *job = partition->ran.jobs[i];
 
 		if (job->default_time) {
-			sample_add(&needs, job_seconds_needed(job));
+			sample_add(&needs, job_seconds_needed(job).least);
 			shortest = job->limit ? MIN(shortest, job->limit) : shortest;
 		}
 	}
@@ -96,7 +97,7 @@ static void propose_memory(struct proposals *out, const struct site_partition *p
 
 	for (size_t i = 0; i < partition->ran.count; i++) {
 		const struct job *job = partition->ran.jobs[i];
-		uint32_t needed = job_megabytes_needed(job);
+		uint32_t needed = job_megabytes_needed(job, true).least;
 
 		unstated += job->default_memory;
 		if (job->default_memory && needed)

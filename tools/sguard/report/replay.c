@@ -6,6 +6,7 @@
 #include "common/alloc.h"
 #include "tools/sguard/report/defaults.h"
 #include "tools/sguard/report/easy.h"
+#include "tools/sguard/report/needs.h"
 #include "tools/sguard/report/sample.h"
 
 /* Slurm's backfill plans an unlimited job as a year. */
@@ -38,41 +39,47 @@ static void fit(struct ask *size, const struct node_pool *pool, bool memory_coun
 /*
  * A job that a default ends comes back at once, asking for what it really ran with. When its
  * memory peaked is not recorded, so one that lacks memory loses its whole run. A job that ended
- * no sooner than it really did is not sent again: if it was, that is in the history.
+ * no sooner than it really did is not sent again: if it was, that is in the history. One that
+ * timed out runs on under a longer default, to its end if that is known and else to the limit.
  */
 static struct easy_job plan(const struct job *job, struct attempt recorded, struct grant grant,
                             struct score *score)
 {
 	struct easy_job planned = { .submit = job->submit, .first = recorded };
-	uint32_t megabytes = job_megabytes_needed(job);
+	struct need time = job_seconds_needed(job);
+	struct need memory = job_megabytes_needed(job, grant.shared_out);
 	bool lacks_time = false, lacks_memory = false;
 
 	if (job->default_time) {
 		if (grant.seconds)
 			planned.first.ask.limit = grant.seconds;
-		planned.first.run = MIN(recorded.run, planned.first.ask.limit);
-		lacks_time = job_seconds_needed(job) > planned.first.ask.limit;
+		uint32_t run = time.unbounded && job->limit ? UINT32_MAX : time.least;
+
+		planned.first.run = MIN(run, planned.first.ask.limit);
+		lacks_time = need_exceeds(time, planned.first.ask.limit);
 	}
 	if (job->default_memory) {
 		if (grant.megabytes)
 			planned.first.ask.megabytes = grant.megabytes;
-		lacks_memory =
-			planned.first.ask.megabytes && megabytes > planned.first.ask.megabytes;
+		lacks_memory = planned.first.ask.megabytes &&
+		               need_exceeds(memory, planned.first.ask.megabytes);
 	}
 	score->ended_for_time += lacks_time;
 	score->ended_for_memory += lacks_memory && !lacks_time;
-	if (planned.first.run < recorded.run ||
-	    (lacks_memory && planned.first.ask.megabytes != job->megabytes)) {
+	score->ended_unbounded += lacks_time ? time.unbounded : lacks_memory && memory.unbounded;
+	bool ended_sooner = job->outcome != OUTCOME_OUT_OF_MEMORY ||
+	                    planned.first.ask.megabytes < job->megabytes;
+
+	if (planned.first.run < recorded.run || (lacks_memory && ended_sooner)) {
 		planned.retry = recorded;
-		planned.retry.ask.megabytes = job->megabytes ? job->megabytes : megabytes;
+		planned.retry.ask.megabytes = job->megabytes ? job->megabytes : memory.least;
 	}
 	return planned;
 }
 
-static void tally_add(struct tally *tally, const struct easy_job *job, bool wide)
+static void tally_add(struct tally *tally, const struct job *job, int64_t start, bool wide)
 {
-	double wait = (double)(job->start - job->submit);
-	double run = job->retry.run ? job->retry.run : job->first.run;
+	double wait = (double)(start - job->submit), run = job_seconds_run(job);
 
 	tally->score.jobs++;
 	tally->score.mean_wait += wait;
@@ -103,14 +110,15 @@ static struct replay sum_up(const struct site *site, const struct node_pool *poo
 	for (size_t i = 0; i < pool->ran.count; i++) {
 		const struct job *job = pool->ran.jobs[i];
 
-		tally_add(&members[site->partitions[job->partition].member], &jobs[i],
+		tally_add(&members[site->partitions[job->partition].member], job, jobs[i].start,
 		          job->cpus >= pool->wide_cpus);
-		tally_add(&total, &jobs[i], job->cpus >= pool->wide_cpus);
+		tally_add(&total, job, jobs[i].start, job->cpus >= pool->wide_cpus);
 	}
 	for (size_t i = 0; i < pool->member_count; i++) {
 		replay.members[i] = tally_close(&members[i]);
 		total.score.ended_for_time += replay.members[i].ended_for_time;
 		total.score.ended_for_memory += replay.members[i].ended_for_memory;
+		total.score.ended_unbounded += replay.members[i].ended_unbounded;
 	}
 	replay.total = tally_close(&total);
 	return replay;

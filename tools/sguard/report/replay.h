@@ -12,6 +12,7 @@ struct score {
 	size_t wide_jobs;
 	uint32_t wide_longest_wait, wide_95th_wait;
 	size_t ended_for_time, ended_for_memory; /* by a default, not by a limit that they stated */
+	size_t ended_unbounded;                  /* those of them whose need is not known */
 };
 
 struct replay {

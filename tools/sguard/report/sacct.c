@@ -8,16 +8,20 @@
 #include "common/array.h"
 #include "tools/sguard/report/sacct_row.h"
 
+#define SCRAMBLE UINT64_C(0x9e3779b97f4a7c15)
+
 /* What is kept beside each job until the file ends. */
 struct pending {
 	uint64_t id;
+	uint64_t run; /* a hash of its whole id and its Submit time */
 	int64_t end;
+	size_t steps;
 };
 
 /* A step that does not follow its job, as in a file that was sorted. */
 struct stray {
 	uint64_t id;
-	uint32_t node_megabytes;
+	struct step_use use;
 };
 
 struct sacct {
@@ -57,11 +61,13 @@ static uint64_t id_hash(const char *id, const char *step_marks)
 	return hash;
 }
 
-static void note_use(struct job *job, uint32_t node_megabytes)
+static void note_use(struct job *job, struct step_use use)
 {
-	uint64_t used = MIN((uint64_t)node_megabytes * job->nodes, INT32_MAX);
+	uint64_t used = MIN((uint64_t)use.node_megabytes * job->nodes, INT32_MAX);
+	double spread = MIN((double)use.cpu_megabytes * job->cpus + 0.5, INT32_MAX);
 
 	job->used_megabytes = MAX(job->used_megabytes, (uint32_t)used);
+	job->step_megabytes = MAX(job->step_megabytes, (uint32_t)spread);
 }
 
 static bool read_step(struct sacct *sacct, const struct row *row, struct error *err)
@@ -69,12 +75,13 @@ static bool read_step(struct sacct *sacct, const struct row *row, struct error *
 	struct history *history = sacct->history;
 	struct stray step = { .id = id_hash(row->cell[COLUMN_ID], ".,") };
 
-	if (!row_node_megabytes(row, &step.node_megabytes, err))
+	if (!row_use(row, &step.use, err))
 		return false;
 	history->steps++;
 	if (history->count && sacct->pending[history->count - 1].id == step.id) {
-		note_use(&history->jobs[history->count - 1], step.node_megabytes);
-	} else if (step.node_megabytes) {
+		note_use(&history->jobs[history->count - 1], step.use);
+		sacct->pending[history->count - 1].steps++;
+	} else if (step.use.node_megabytes) {
 		sacct->strays = alloc_grow(sacct->strays, sacct->stray_count, sizeof(step));
 		sacct->strays[sacct->stray_count++] = step;
 	}
@@ -86,12 +93,18 @@ static bool read_job(struct sacct *sacct, const struct row *row, struct error *e
 	struct history *history = sacct->history;
 	struct pending pending = { .id = id_hash(row->cell[COLUMN_ID], ".") };
 	struct job job = { 0 };
-	uint32_t node_megabytes;
+	struct row_times times;
+	struct step_use use;
 
-	if (!row_job(row, &sacct->stamps, &job, &pending.end, err) ||
-	    !row_node_megabytes(row, &node_megabytes, err))
+	if (!row_job(row, &sacct->stamps, &job, &times, err) || !row_use(row, &use, err))
 		return false;
-	note_use(&job, node_megabytes);
+	note_use(&job, use);
+	pending.end = times.end;
+	pending.run =
+		(id_hash(row->cell[COLUMN_ID], "") * SCRAMBLE ^ (uint64_t)times.submit) * SCRAMBLE;
+	uint32_t qos = names_intern(&history->qos, row->cell[COLUMN_QOS]);
+
+	job.qos = (uint16_t)MIN(qos, UINT16_MAX);
 	/* A job that never started keeps its list of partitions, and counts in the first. */
 	char *partition = row->cell[COLUMN_PARTITION];
 
@@ -103,14 +116,15 @@ static bool read_job(struct sacct *sacct, const struct row *row, struct error *e
 	return true;
 }
 
-/* A spreadsheet saves step 12.0 as 12, but only a job has a limit or a partition. */
+/*
+ * Only a job has a user or a partition. The dot is the second choice, because a spreadsheet saves
+ * step 12.0 as 12. From Slurm 25.05 a step may have a limit.
+ */
 static bool is_step(const struct row *row)
 {
-	const char *dot = strchr(row->cell[COLUMN_ID], '.');
-
-	if (*row->cell[COLUMN_LIMIT])
-		return false;
-	return dot || !*row->cell[COLUMN_PARTITION];
+	if (row->columns->name[COLUMN_USER] || row->columns->name[COLUMN_PARTITION])
+		return !*row->cell[COLUMN_USER] && !*row->cell[COLUMN_PARTITION];
+	return strchr(row->cell[COLUMN_ID], '.') || !*row->cell[COLUMN_LIMIT];
 }
 
 bool sacct_read_row(struct sacct *sacct, char *line, struct error *err)
@@ -144,7 +158,8 @@ static void index_strays(struct sacct *sacct)
 	for (struct stray *step = kept; step < sacct->strays + sacct->stray_count; step++) {
 		if (step->id != kept->id)
 			*++kept = *step;
-		kept->node_megabytes = MAX(kept->node_megabytes, step->node_megabytes);
+		kept->use.node_megabytes = MAX(kept->use.node_megabytes, step->use.node_megabytes);
+		kept->use.cpu_megabytes = MAX(kept->use.cpu_megabytes, step->use.cpu_megabytes);
 	}
 	sacct->stray_count = (size_t)(kept - sacct->strays) + 1;
 }
@@ -158,8 +173,50 @@ static void adopt_strays(struct sacct *sacct)
 		                sacct->stray_count, sizeof(*step), compare_ids);
 
 		if (step)
-			note_use(&sacct->history->jobs[i], step->node_megabytes);
+			note_use(&sacct->history->jobs[i], step->use);
 	}
+}
+
+/* The later row stands, unless it was saved before the job ended. */
+static void merge_repeat(struct sacct *sacct, size_t kept, size_t repeat)
+{
+	struct job *jobs = sacct->history->jobs, earlier = jobs[kept];
+	struct pending *pending = sacct->pending;
+
+	sacct->history->steps -= MIN(pending[kept].steps, pending[repeat].steps);
+	pending[kept].steps = MAX(pending[kept].steps, pending[repeat].steps);
+	if (jobs[repeat].outcome == OUTCOME_UNFINISHED && earlier.outcome != OUTCOME_UNFINISHED)
+		return;
+	pending[kept].end = pending[repeat].end;
+	jobs[kept] = jobs[repeat];
+	jobs[kept].used_megabytes = MAX(jobs[kept].used_megabytes, earlier.used_megabytes);
+	jobs[kept].step_megabytes = MAX(jobs[kept].step_megabytes, earlier.step_megabytes);
+}
+
+/* Files that were joined both have the jobs that span their boundary. */
+static void drop_repeats(struct sacct *sacct)
+{
+	struct history *history = sacct->history;
+	size_t size = 2 * history->count + 1;
+	uint32_t *seen = alloc_array(size, sizeof(*seen)); /* a hash table of indexes, plus one */
+	uint32_t kept = 0;
+
+	for (size_t i = 0; i < history->count; i++) {
+		uint64_t run = sacct->pending[i].run;
+		size_t slot = (run >> 32) % size;
+
+		while (seen[slot] && sacct->pending[seen[slot] - 1].run != run)
+			slot = (slot + 1) % size;
+		if (seen[slot]) {
+			merge_repeat(sacct, seen[slot] - 1, i);
+			continue;
+		}
+		history->jobs[kept] = history->jobs[i];
+		sacct->pending[kept] = sacct->pending[i];
+		seen[slot] = ++kept;
+	}
+	history->count = kept;
+	free(seen);
 }
 
 /* Slurm gives a job that was cancelled while it waited a start, and no run time. */
@@ -174,6 +231,7 @@ bool sacct_finish(struct sacct *sacct, struct error *err)
 {
 	if (!stamps_settled(&sacct->stamps, err))
 		return false;
+	drop_repeats(sacct);
 	if (sacct->stray_count)
 		adopt_strays(sacct);
 	for (size_t i = 0; i < sacct->history->count; i++) {

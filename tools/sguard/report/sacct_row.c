@@ -72,16 +72,17 @@ static bool read_limit(const struct row *row, struct job *job, struct error *err
 	return cell_seconds(text, 60, &job->limit, err) || blame(row, COLUMN_LIMIT, err);
 }
 
-static bool read_times(const struct row *row, struct stamps *stamps, struct job *job, int64_t *end,
-                       struct error *err)
+static bool read_times(const struct row *row, struct stamps *stamps, struct job *job,
+                       struct row_times *times, struct error *err)
 {
 	int64_t eligible;
 
-	*end = TIME_UNKNOWN;
+	times->end = TIME_UNKNOWN;
 	if (!read_stamp(row, COLUMN_SUBMIT, stamps, &job->submit, err) ||
 	    !read_stamp(row, COLUMN_ELIGIBLE, stamps, &eligible, err) ||
 	    !read_stamp(row, COLUMN_START, stamps, &job->start, err))
 		return false;
+	times->submit = row->columns->name[COLUMN_SUBMIT] ? job->submit : eligible;
 	/* A job that is held or waits for another is not yet the scheduler's. */
 	if (eligible != TIME_UNKNOWN)
 		job->submit = eligible;
@@ -92,7 +93,7 @@ static bool read_times(const struct row *row, struct stamps *stamps, struct job 
 	if (row->columns->name[COLUMN_ELAPSED])
 		return cell_seconds(row->cell[COLUMN_ELAPSED], 1, &job->run, err) ||
 		       blame(row, COLUMN_ELAPSED, err);
-	return read_stamp(row, COLUMN_END, stamps, end, err);
+	return read_stamp(row, COLUMN_END, stamps, &times->end, err);
 }
 
 /* An empty cell leaves *count as it is. */
@@ -155,10 +156,10 @@ static bool read_requested_memory(const struct row *row, struct job *job, struct
 	return true;
 }
 
-bool row_job(const struct row *row, struct stamps *stamps, struct job *job, int64_t *end,
+bool row_job(const struct row *row, struct stamps *stamps, struct job *job, struct row_times *times,
              struct error *err)
 {
-	if (!read_state(row, job, err) || !read_times(row, stamps, job, end, err) ||
+	if (!read_state(row, job, err) || !read_times(row, stamps, job, times, err) ||
 	    !read_limit(row, job, err) || !read_tres(row, job, err) ||
 	    !read_count(row, COLUMN_CPUS, &job->cpus, err) ||
 	    !read_count(row, COLUMN_NODES, &job->nodes, err))
@@ -167,9 +168,10 @@ bool row_job(const struct row *row, struct stamps *stamps, struct job *job, int6
 	return read_requested_memory(row, job, err);
 }
 
-bool row_node_megabytes(const struct row *row, uint32_t *megabytes, struct error *err)
+bool row_use(const struct row *row, struct step_use *use, struct error *err)
 {
-	uint32_t task = 0, total = 0, tasks = 1, nodes = 1;
+	uint32_t task = 0, total = 0, tasks = 1;
+	struct job step = { 0 };
 	const char *name, *value;
 
 	if (*row->cell[COLUMN_MAX_RSS] && !cell_megabytes(row->cell[COLUMN_MAX_RSS], 1, &task, err))
@@ -177,13 +179,19 @@ bool row_node_megabytes(const struct row *row, uint32_t *megabytes, struct error
 	for (char *list = row->cell[COLUMN_USAGE]; !total && tres_next(&list, &name, &value);)
 		if (strcmp(name, "mem") == 0 && !cell_megabytes(value, 1, &total, err))
 			return blame(row, COLUMN_USAGE, err);
-	if (!read_count(row, COLUMN_TASKS, &tasks, err) ||
-	    !read_count(row, COLUMN_NODES, &nodes, err))
+	*use = (struct step_use){ 0 };
+	if (!task && !total)
+		return true;
+	if ((!*row->cell[COLUMN_CPUS] && !read_tres(row, &step, err)) ||
+	    !read_count(row, COLUMN_CPUS, &step.cpus, err) ||
+	    !read_count(row, COLUMN_NODES, &step.nodes, err) ||
+	    !read_count(row, COLUMN_TASKS, &tasks, err))
 		return false;
 	/* MaxRSS is the largest task's. Without the sum, every task may have been as large. */
 	uint64_t all = total ? total : (uint64_t)task * tasks;
+	uint32_t nodes = MAX(step.nodes, 1);
 
-	nodes = MAX(nodes, 1);
-	*megabytes = (uint32_t)MIN(MAX((all + nodes - 1) / nodes, task), INT32_MAX);
+	use->node_megabytes = (uint32_t)MIN(MAX(howmany(all, nodes), task), INT32_MAX);
+	use->cpu_megabytes = step.cpus ? (float)all / (float)step.cpus : 0;
 	return true;
 }

@@ -10,9 +10,19 @@ struct row {
 	char *cell[COLUMN_COUNT];
 };
 
-/* Times are left for stamps_resolve(). *end is known only where the run time must come from it. */
-bool row_job(const struct row *row, struct stamps *stamps, struct job *job, int64_t *end,
+struct row_times {
+	int64_t submit; /* which tells one run of a job id from another */
+	int64_t end;    /* known only where the run time must come from it */
+};
+
+/* Times are left for stamps_resolve(). */
+bool row_job(const struct row *row, struct stamps *stamps, struct job *job, struct row_times *times,
              struct error *err);
 
-/* The memory that a step used on each of its nodes, or 0 if that was not measured. */
-bool row_node_megabytes(const struct row *row, uint32_t *megabytes, struct error *err);
+/* The memory that a step used, or 0 if that was not measured. */
+struct step_use {
+	uint32_t node_megabytes;
+	float cpu_megabytes;
+};
+
+bool row_use(const struct row *row, struct step_use *use, struct error *err);

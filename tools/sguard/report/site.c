@@ -82,9 +82,12 @@ bool site_describe(struct site *site, const struct history *history, const char 
 		return false;
 	join_pools(site);
 	sort_out_jobs(site);
-	for (size_t i = 0; i < site->partition_count; i++)
+	for (size_t i = 0; i < site->partition_count; i++) {
 		if (!site->partitions[i].declared)
 			site_guess_partition(&site->partitions[i], history);
+		if (!history->swf)
+			site_guess_walls(&site->partitions[i]);
+	}
 	for (size_t i = 0; i < site->pool_count; i++)
 		measure_pool(&site->pools[i]);
 	return true;

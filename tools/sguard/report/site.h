@@ -16,6 +16,7 @@ struct site_partition {
 	bool declared;          /* in slurm.conf */
 	bool max_time_assumed;  /* its commonest limit is also its longest */
 	bool memory_assumed;    /* likewise for memory on a node */
+	size_t wall_jobs;       /* taken to be untimed because they have a MaxWall */
 	size_t outcomes[OUTCOME_COUNT];
 	struct job_list ran;
 	size_t pool;
@@ -53,4 +54,5 @@ size_t site_add_pool(struct site *site, struct resources size, enum size_origin 
 
 /* site_guess.c */
 void site_guess_partition(struct site_partition *partition, const struct history *history);
+void site_guess_walls(const struct site_partition *partition);
 void site_guess_size(struct node_pool *pool);

@@ -1,6 +1,7 @@
-/* What the jobs themselves tell of a cluster whose slurm.conf is not at hand. */
+/* What the jobs themselves tell of a cluster, where no slurm.conf says it. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "common/alloc.h"
@@ -82,6 +83,43 @@ void site_guess_partition(struct site_partition *partition, const struct history
 	node.gres = gpus ? gres : NULL;
 	if (!hardware_add(&partition->slurm.hardware, &node))
 		alloc_require(false);
+}
+
+static int compare_qos(const void *a, const void *b)
+{
+	return (*(struct job *const *)a)->qos - (*(struct job *const *)b)->qos;
+}
+
+static void mark_wall(const struct job_list *group, uint32_t max_minutes)
+{
+	uint32_t wall;
+
+	/* Under a MaxWall, no job is left with the partition's limit. */
+	for (size_t i = 0; i < group->count; i++)
+		if (!group->jobs[i]->limit || group->jobs[i]->limit / 60 == max_minutes)
+			return;
+	if (largest_is_usual(group, limit_of, &wall))
+		for (size_t i = 0; i < group->count; i++)
+			group->jobs[i]->at_wall = group->jobs[i]->limit == wall;
+}
+
+/* With no default, an untimed job gets the MaxWall of its QOS or association before MaxTime. */
+void site_guess_walls(const struct site_partition *partition)
+{
+	size_t count = partition->ran.count;
+
+	if (!count || partition->slurm.default_time || partition->slurm.bans_untimed)
+		return;
+	struct job **jobs = alloc_resize(NULL, count, sizeof(void *));
+
+	memcpy((void *)jobs, (void *)partition->ran.jobs, count * sizeof(void *));
+	qsort((void *)jobs, count, sizeof(void *), compare_qos);
+	for (size_t from = 0, to = 0; from < count; from = to) {
+		while (to < count && jobs[to]->qos == jobs[from]->qos)
+			to++;
+		mark_wall(&(struct job_list){ jobs + from, to - from }, partition->slurm.max_time);
+	}
+	free((void *)jobs);
 }
 
 struct change {

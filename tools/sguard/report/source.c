@@ -69,8 +69,8 @@ bool source_read_sacct(struct history *history, const char *since, const char *u
 {
 	static const char program[] = SLURM_BINDIR "/sacct", format[] = SACCT_FORMAT;
 	const char *const argv[] = {
-		program,     "--allusers", "--parsable2", "--noconvert", "--starttime", since,
-		"--endtime", until,        "--format",    format,        NULL,
+		program, "--allusers", "--duplicates", "--parsable2", "--noconvert", "--starttime",
+		since,   "--endtime",  until,          "--format",    format,        NULL,
 	};
 	int ends[2], status;
 	pid_t child = 0;

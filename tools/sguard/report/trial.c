@@ -231,6 +231,8 @@ static bool try_all(struct running *run, struct error *err)
 		add(run, "your own", "", run->setup->own);
 	replay_added(run);
 	trial->best = best_from(run, 1, end_of_proposals, true);
+	trial->own_beats = best_from(run, end_of_proposals, trial->count, true);
+	trial->own_leads = best_from(run, 1, trial->count, true) == end_of_proposals;
 	trial->replaces = trial->best &&
 	                  sets_again(run->setup->current, trial->candidates[trial->best].lines);
 	return true;

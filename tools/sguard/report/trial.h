@@ -22,8 +22,10 @@ struct candidate {
 
 struct trial {
 	struct candidate candidates[CANDIDATES];
-	size_t count;  /* 0 if the pool cannot be replayed */
-	size_t best;   /* 0 if no proposal beats the current policy */
+	size_t count;   /* 0 if the pool cannot be replayed */
+	size_t best;    /* 0 if no proposal beats the current policy */
+	bool own_beats; /* the admin's own beats the current policy */
+	bool own_leads; /* and also the best proposal, if there is one */
 	bool replaces; /* the best one sets keys that the current policy has for those partitions */
 };
 
