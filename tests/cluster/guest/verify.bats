@@ -73,7 +73,7 @@ switch_off() {
 	[[ $output == *'systemd manager is fenced'* ]]
 	as_root sguard check
 	example=$(grep -F '| jq -e' "$BATS_TEST_DIRNAME/../../../docs/verify.md")
-	[[ $(sguard() { as_root sguard "$@"; } && eval "$example") == true ]]
+	[[ $(eval "as_root $example") == true ]]
 }
 
 @test "the module switched off fails exactly the ssh proofs" {

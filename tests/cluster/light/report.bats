@@ -14,6 +14,7 @@ history() { sacct --allusers --duplicates --starttime now-1hours --parsable2 "$@
 count() { history --noheader --format JobID "$@" | wc -l; }
 states() { history --allocations --noheader --format State | cut -d ' ' -f 1 | sort | uniq -c | xargs; }
 has_states() { [[ $(states) == "$1" ]]; }
+is_pending() { [[ $(squeue -h -j "$1" -o %T) == PENDING ]]; }
 steps_have_ended() { [[ $(history --format State | grep -c RUNNING) == 0 ]]; }
 
 eventually() {
@@ -43,8 +44,10 @@ setup_file() {
 	eventually has_states '6 COMPLETED 1 FAILED 1 PENDING 1 RUNNING' || { states && false; }
 	doomed=$(squeue -h -n doomed -o %i)
 	scontrol requeue "$doomed"
-	# sacct lists the second run only if it became eligible.
-	eventually scontrol update job="$doomed" Partition=stopped StartTime=now
+	eventually is_pending "$doomed"
+	# Instead of in two minutes. slurmd refuses a launch in the second in which the last run ended.
+	eventually scontrol update job="$doomed" StartTime=now+2
+	eventually has_states '6 COMPLETED 1 FAILED 1 PENDING 1 REQUEUED 1 RUNNING' || { states && false; }
 	scancel --name doomed
 	eventually has_states '1 CANCELLED 6 COMPLETED 1 FAILED 1 PENDING 1 REQUEUED' || { states && false; }
 	eventually steps_have_ended
