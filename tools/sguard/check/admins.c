@@ -8,8 +8,6 @@
 #include "common/text.h"
 #include "tools/sguard/check/words.h"
 
-enum { FIRST_USER_UID = 1000 };
-
 /* A line of /etc/passwd or /etc/group. */
 struct entry {
 	const char *name, *gid, *members;
