@@ -41,6 +41,17 @@ include tools/sguard/Makemodule.am
 install-data-hook: $(INSTALL_HOOKS)
 uninstall-hook: $(UNINSTALL_HOOKS)
 
+# sshd and slurmctld fail without a module that their settings name, so the packages' refusals hold
+# for "make uninstall" too. Behind a variable, as automake would take the name for its own rule.
+UNINSTALL_STEPS = uninstall-binPROGRAMS uninstall-pamLTLIBRARIES uninstall-pkglibexecPROGRAMS \
+	uninstall-slurmpluginLTLIBRARIES uninstall-dist_completionDATA uninstall-man
+$(UNINSTALL_STEPS): refuse-if-in-use
+refuse-if-in-use:
+	@test '$(prefix)' = '$(abs_top_builddir:/_build/sub=/_inst)' || \
+		for script in $(srcdir)/debian/*.prerm; do \
+			DPKG_ROOT='$(DESTDIR)' sh $$script remove || exit; \
+		done
+
 # Tests that "make check" does not build are shipped as they are.
 dist-hook:
 	cd $(srcdir) && find tests -type f \( ! -name 'test_*' -o -name '*.c' \) \

@@ -14,7 +14,7 @@ Summary:        Default job limits and confined logins for Slurm
 License:        GPL-2.0-or-later
 Source0:        %{name}-%{version}.tar.gz
 
-BuildRequires:  CUnit-devel gcc gettext hwloc-devel libsmartcols-devel make nss_wrapper
+BuildRequires:  CUnit-devel gcc gettext hwloc-devel libsmartcols-devel make
 BuildRequires:  pam-devel pkgconfig slurm-devel systemd-devel
 # RHEL 9 has no libcgroup, and so no "sguard strays".
 %if 0%{?rhel} < 9

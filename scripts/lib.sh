@@ -14,7 +14,8 @@ die() {
 
 # become_root ARG...: runs this script again through sudo.
 become_root() {
-	((EUID == 0)) || exec sudo SLURM_GUARD_CACHE="$cache" "$0" "$@"
+	((EUID == 0)) || exec sudo SLURM_GUARD_CACHE="$cache" SLURM_GUARD_FULL="${SLURM_GUARD_FULL-}" \
+		"$0" "$@"
 }
 
 # need PACKAGE...: installs those that are missing.
@@ -54,6 +55,8 @@ wait_for() {
 
 # bootstrap: makes ./configure, or refreshes it, as the owner of the checkout.
 bootstrap() {
+	[[ ! -e $top/config.status ]] ||
+		die "this builds in _build, which needs a clean tree: run 'make distclean' in $top"
 	need autoconf automake libtool pkgconf make
 	local newer owner=()
 	((EUID != 0)) || owner=(setpriv --reuid "$(stat -c %u "$top")" --regid "$(stat -c %g "$top")"
@@ -94,4 +97,15 @@ override() {
 	for line; do keys+="|${line%%=*}"; done
 	grep -viE "^(-$keys)=" || true
 	for line; do [[ $line == *= ]] || printf '%s\n' "$line"; done
+}
+
+# example PAGE TEXT: the first fenced block of that page of the manual which holds TEXT.
+example() {
+	awk -v text="$2" '
+		/^ *```/ {
+			if (inside && index(block, text)) { printf "%s", block; found = 1; exit }
+			inside = !inside; indent = index($0, "`"); block = ""; next
+		}
+		{ block = block substr($0, indent) "\n" }
+		END { exit !found }' "$top/$1" || die "$1 has no example with '$2'"
 }

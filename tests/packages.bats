@@ -2,6 +2,9 @@
 # What tests/packages built, in its throwaway system. The tests run in order.
 bats_require_minimum_version 1.5.0
 
+# shellcheck source=scripts/lib.sh
+. /src/scripts/lib.sh
+
 debs=/packages/tarball
 pam_line='account required pam_slurm_cgroup.so'
 
@@ -35,7 +38,7 @@ installed() { [[ $(dpkg-query -Wf '${db:Status-Status}' "$1") == installed ]]; }
 @test "installing switches nothing on and leaves the name sq free" {
 	local before
 	before=$(settings)
-	dpkg -i $debs/{slurm-guard-plugin,libpam-slurm-cgroup,slurm-guard-tools}_*.deb
+	env -C $debs/slurm-guard bash -ec "$(example docs/packages.md 'apt-get install')"
 	[[ $(settings) == "$before" ]]
 	sguard --version
 	slurm-sq --version
@@ -101,4 +104,24 @@ installed() { [[ $(dpkg-query -Wf '${db:Status-Status}' "$1") == installed ]]; }
 	[[ $output == *'slurmctld would not start'* ]]
 	sed -i '$d' /etc/pam.d/sshd /etc/slurm/slurm.conf
 	rpm -e --force-debian pam_slurm_cgroup slurm-guard-plugin slurm-guard-tools
+}
+
+@test "the README's commands install the kit, and it cannot be uninstalled while in use" {
+	local before
+	before=$(settings)
+	[[ $(example README.md autoreconf) == "$(example docs/install.md autoreconf)" ]]
+	cd /packages/fresh
+	setpriv --reuid alice --regid alice --init-groups env HOME=/home/alice \
+		bash -ec "$(example README.md autoreconf)"
+	[[ $(settings) == "$before" ]]
+	sq --version
+	echo "$pam_line" >>/etc/pam.d/sshd
+	run ! make -C _build uninstall
+	[[ $output == *'refuse every login'*/etc/pam.d/sshd* ]]
+	ls /usr/lib/*/security/pam_slurm_cgroup.so /usr/libexec/slurm-guard/user-manager
+	sed -i '$d' /etc/pam.d/sshd
+	make -C _build uninstall
+	[[ -z $(find /usr/{bin,lib,libexec,share} ! -type d \
+		\( -path '*slurm-guard*' -o -name '*sguard*' -o -name '*slurm?cgroup*' -o -name 'slurm-sq*' \
+		-o -name 'job_submit_backfill*' \)) ]]
 }

@@ -52,7 +52,7 @@ logins_end() {
 
 stop_managers() { as_root 'loginctl disable-linger alice bob; systemctl stop user@{0,1000,1001}'; }
 
-# settings [LINE]...: emulation is about ten times slower, and so the module gets ten times as long.
+# settings [LINE]...: with a Timeout that allows for emulation.
 settings() { on_every_node write_settings Timeout=30 "$@"; }
 
 write_settings() { printf '%s\n' "$@" | put /etc/security/slurm_cgroup.conf 600; }
