@@ -21,13 +21,16 @@ static bool is_running(const struct stepd *stepd, struct job *job, struct error 
 	return job->state == JOB_RUNNING || fail(err, "it is not running");
 }
 
-static bool move(const struct login *login, struct stepd *stepd, const struct job_cgroup *cgroup,
+static bool move(struct login *login, struct stepd *stepd, const struct job_cgroup *cgroup,
                  struct job *job, struct error *err)
 {
 	if (stepd_adopts(stepd) && !stepd_adopt(stepd, getpid(), login->deadline))
 		return lost_step(job, err);
+	int left = deadline_left(login->deadline);
 	bool moved = cgroup_enter(cgroup, stepd->hello.node_index, stepd_adopts(stepd), err);
 
+	/* The kernel makes one move at a time. A long wait for it says nothing about the step. */
+	login->deadline = deadline_in(left);
 	/*
 	 * A step turns to "ending" before its last kill. So if it still runs after the move, that
 	 * kill is yet to come and will reach this login.
@@ -37,7 +40,7 @@ static bool move(const struct login *login, struct stepd *stepd, const struct jo
 	return is_running(stepd, job, err) && moved && cgroup_confirm(cgroup, err);
 }
 
-static bool enter_step(const struct login *login, const struct node *node, struct stepd *stepd,
+static bool enter_step(struct login *login, const struct node *node, struct stepd *stepd,
                        struct job *job, struct error *err)
 {
 	struct job_cgroup cgroup;
@@ -59,8 +62,7 @@ static bool enter_step(const struct login *login, const struct node *node, struc
 	return false;
 }
 
-bool enter_job(const struct login *login, const struct node *node, struct job *job,
-               struct error *err)
+bool enter_job(struct login *login, const struct node *node, struct job *job, struct error *err)
 {
 	struct stepd stepd;
 	bool entered = stepd_open(&stepd, job->socket) && stepd_hear(&stepd, login->deadline)

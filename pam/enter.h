@@ -9,5 +9,4 @@
  * On failure the process is outside the job. If the job has stopped running, its state says so
  * and another may be tried.
  */
-bool enter_job(const struct login *login, const struct node *node, struct job *job,
-               struct error *err);
+bool enter_job(struct login *login, const struct node *node, struct job *job, struct error *err);

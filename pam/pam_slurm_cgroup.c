@@ -64,7 +64,7 @@ static const struct findings *find_jobs(const struct login *login, struct error 
 }
 
 /* Returns false with no job left running if each one ended or froze as it was tried. */
-static bool confine(const struct login *login, const struct findings *found, struct error *err)
+static bool confine(struct login *login, const struct findings *found, struct error *err)
 {
 	const struct jobs *jobs = &found->jobs;
 	bool acting = !login->settings.log_only;
@@ -86,7 +86,7 @@ static bool confine(const struct login *login, const struct findings *found, str
 	return false;
 }
 
-static bool admit(const struct login *login, enum phase phase, struct error *reason)
+static bool admit(struct login *login, enum phase phase, struct error *reason)
 {
 	const struct findings *found;
 	const char *unconfined = exempt_by(&login->settings, login->user, reason);

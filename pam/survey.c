@@ -165,6 +165,13 @@ static void ask_all(struct survey *survey)
 	}
 }
 
+static int by_id(const void *a, const void *b)
+{
+	uint32_t left = ((const struct job *)a)->id, right = ((const struct job *)b)->id;
+
+	return (left > right) - (left < right);
+}
+
 static bool collect(const struct survey *survey, struct jobs *jobs, struct error *err)
 {
 	for (size_t i = 0; i < survey->count; i++) {
@@ -180,6 +187,8 @@ static bool collect(const struct survey *survey, struct jobs *jobs, struct error
 		jobs->items = items;
 		items[jobs->count++] = probe->job;
 	}
+	if (jobs->items)
+		qsort(jobs->items, jobs->count, sizeof(*jobs->items), by_id);
 	return true;
 }
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/array.h"
+#include "common/file.h"
 #include "tests/mock/login.h"
 
 #define FROM_A_NODE "10.0.0.1 40000 10.0.0.2 22"
@@ -18,6 +19,18 @@ static void start_three(void)
 	JOB(.id = 12, .cpus = "1-4");
 	JOB(.id = 13, .cpus = "5,7");
 	JOB(.id = 14, .cpus = "8-15", .bobs = true);
+}
+
+static char *manual_page(const char *name)
+{
+	char path[PATH_MAX];
+	struct error err;
+
+	REQUIRE(file_join(path, getenv("top_srcdir"), name));
+	char *page = file_read_text(path, 1 << 20, &err);
+
+	REQUIRE(page);
+	return page;
 }
 
 static void write_scontrol(const char *body)
@@ -32,8 +45,12 @@ LOGIN_TEST(most_cpus_wins_or_the_newest_by_setting)
 	const struct outcome *login = LOGIN(0);
 
 	CHECK_HAS(login->cgroup, "/job_12/");
-	CHECK(strstr(login->told, "jobs here: 11 13. To pick") ||
-	      strstr(login->told, "jobs here: 13 11. To pick"));
+	char *page = manual_page("docs/logins.md");
+
+	CHECK_HAS(login->told, "jobs here: 11 13. To pick");
+	CHECK_HAS(page, login->told);
+	CHECK_HAS(page, login->logged);
+	free(page);
 	CHECK_HAS(LOGIN(.settings = "Choose=newest")->cgroup, "/job_13/");
 	REQUIRE(utimensat(AT_FDCWD, "spool/node_a_11.4294967292",
 	                  (struct timespec[]){ { 0, 0 }, { time(NULL) + 9, 0 } }, 0) == 0);
@@ -189,4 +206,22 @@ LOGIN_TEST(the_template_loads_with_every_line_switched_on)
 		end = stpcpy(end, line + (line[0] == '#' && line[1] >= 'A'));
 	fclose(template);
 	CHECK_HAS(LOGIN(.settings = settings, .user = "admin2")->logged, "unconfined: Exempt");
+}
+
+LOGIN_TEST(each_setting_that_replaces_an_option_of_pam_slurm_adopt_loads)
+{
+	char *page = manual_page("docs/from-pam-slurm-adopt.md"), key[32], value[32], setting[80];
+	int count = 0;
+
+	JOB(.id = 7);
+	for (const char *cell = page; (cell = strstr(cell + 1, " | `"));) {
+		if (sscanf(cell, " | `%31[A-Za-z0-9]=%31[^`]", key, value) != 2)
+			continue;
+		snprintf(setting, sizeof(setting), "%s=%s", key,
+		         strcmp(value, "F") != 0 ? value : "/none");
+		CHECK_INT(LOGIN(.settings = setting)->session, PAM_SUCCESS);
+		count++;
+	}
+	CHECK(count >= 7);
+	free(page);
 }

@@ -1,8 +1,11 @@
 /* Entering a job, in each layout, and refusing whenever that cannot be done. */
+#include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/array.h"
@@ -151,6 +154,45 @@ LOGIN_TEST(a_login_is_found_after_one_with_a_longer_pid)
 	JOB(.id = 7);
 	unit_write("cgroup" SCOPE "/job_7/step_extern/user/task_0/cgroup.procs", "123456789");
 	CHECK_HAS(LOGIN(0)->cgroup, "/job_7/");
+}
+
+/* Holds up whoever next opens the file for writing, as a busy kernel holds up a move. */
+static pid_t delay_writer(const char *path, unsigned seconds)
+{
+	sigset_t broken;
+	int ready[2], signal_number;
+	char byte;
+
+	REQUIRE(pipe(ready) == 0);
+	pid_t pid = fork();
+
+	if (pid == 0) {
+		sigemptyset(&broken);
+		sigaddset(&broken, SIGIO);
+		sigprocmask(SIG_BLOCK, &broken, NULL);
+		if (fcntl(open(path, O_RDONLY), F_SETLEASE, F_RDLCK) != 0)
+			_exit(1);
+		close(ready[1]);
+		alarm(60);
+		sigwait(&broken, &signal_number);
+		_exit((int)sleep(seconds));
+	}
+	close(ready[1]);
+	REQUIRE(pid > 0 && read(ready[0], &byte, 1) == 0);
+	close(ready[0]);
+	return pid;
+}
+
+LOGIN_TEST(a_slow_move_does_not_use_up_the_timeout)
+{
+	int status;
+
+	JOB(.id = 7, .conduct = ANSWERS_BYTE_BY_BYTE);
+	pid_t kernel =
+		delay_writer("cgroup" SCOPE "/job_7/step_extern/user/task_0/cgroup.procs", 2);
+
+	CHECK_INT(LOGIN(0)->session, PAM_SUCCESS);
+	CHECK(waitpid(kernel, &status, 0) == kernel && status == 0);
 }
 
 LOGIN_TEST(a_starting_job_is_waited_for)
