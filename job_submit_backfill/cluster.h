@@ -24,7 +24,20 @@ struct partition {
 	struct hardware hardware;
 };
 
-enum resource { RESOURCE_CPU, RESOURCE_MEMORY, RESOURCE_NODE, RESOURCE_GPU, RESOURCES };
+enum resource {
+	RESOURCE_CPU,
+	RESOURCE_MEMORY,
+	RESOURCE_NODE,
+	RESOURCE_GPU,
+	RESOURCE_BILLING,
+	RESOURCES,
+};
+
+/* TRESBillingWeights. All zero unless there is a limit on billing. */
+struct price {
+	double cpu, memory;
+	double node; /* of all other TRES, as if each node gave all that it has */
+};
 
 /* What accounting says about one job in one partition. */
 struct limits {
@@ -34,6 +47,7 @@ struct limits {
 	uint64_t cpu_minutes, gpu_minutes;
 	uint64_t node_minutes; /* budgets of all other TRES, as if each node gave all that it has */
 	uint64_t per_job[RESOURCES], per_node[RESOURCES], at_least[RESOURCES];
+	struct price price;
 	bool barred[RESOURCES]; /* a limit of zero */
 	bool lifts_max_time;    /* the QOS may exceed the partition's MaxTime */
 	bool denies;            /* going over rejects the whole job, whatever else it lists */

@@ -5,6 +5,8 @@
 #include "common/arith.h"
 #include "job_submit_backfill/place.h"
 
+static const struct memory none = { MEMORY_UNSET, 0 };
+
 struct wish {
 	struct memory memory;
 	bool by_policy;
@@ -18,28 +20,30 @@ static struct wish wish_of(enum memory_unit unit, uint64_t policy, bool own, str
 	return (struct wish){ slurm, false };
 }
 
+/* Inside a job that counts memory per CPU, only another size per CPU replaces the inherited one. */
+static bool may_set_per_gpu(const struct place *place)
+{
+	return !place->cluster->no_memory_per_gpu && !place->request->component &&
+	       place->request->outer_memory != MEMORY_PER_CPU;
+}
+
 static struct wish partition_default(const struct place *place)
 {
 	const struct partition *partition = place->partition;
 	const struct settings *settings = place->settings;
 	bool gpus = place->shape.gpus.min && !place->cluster->no_memory_per_gpu;
-	bool may_set_per_gpu = gpus && !place->request->component;
 	uint64_t slurm_per_gpu = partition->default_memory_per_gpu;
-	struct wish wish = { { MEMORY_UNSET, 0 }, false };
+	struct wish wish = { none, false };
 
 	if (gpus)
-		wish = wish_of(MEMORY_PER_GPU, may_set_per_gpu ? settings->memory_per_gpu : 0,
+		wish = wish_of(MEMORY_PER_GPU,
+		               may_set_per_gpu(place) ? settings->memory_per_gpu : 0,
 		               settings->own.memory_per_gpu,
 		               (struct memory){ slurm_per_gpu ? MEMORY_PER_GPU : MEMORY_UNSET,
 		                                slurm_per_gpu });
 	if (!wish.memory.unit)
 		wish = wish_of(MEMORY_PER_CPU, settings->memory_per_cpu,
 		               settings->own.memory_per_cpu, partition->default_memory);
-
-	/* With no default at all, the job would take the whole node's memory in spite of the cap.
-	 */
-	if (!wish.memory.unit && may_set_per_gpu && settings->max_memory_per_gpu)
-		wish = (struct wish){ { MEMORY_PER_GPU, settings->max_memory_per_gpu }, true };
 	return wish;
 }
 
@@ -70,33 +74,73 @@ static uint64_t ceiling_of(const struct place *place, enum memory_unit unit)
 	return within(size, times(place->settings->max_memory_per_gpu, shape->gpus.min), in_job);
 }
 
+/* The rules cannot be exact on billing, on budgets of minutes, or on the sum of components. */
+static bool may_pass_a_cap(const struct place *place, struct memory memory)
+{
+	const struct request *request = place->request;
+	const struct limits *limits = &place->limits;
+	uint64_t time = stated_or(request->time, place->partition->default_time);
+	uint64_t bill = limits->price.memory > 0 ? place_bill(place, memory).max : 0;
+
+	if (request->component &&
+	    (limits->per_job[RESOURCE_MEMORY] || (bill && limits->per_job[RESOURCE_BILLING])))
+		return true;
+	if (limits->node_minutes && times(time, place->shape.nodes.max) > limits->node_minutes)
+		return true;
+	return capped(capped(bill, limits->per_job[RESOURCE_BILLING]),
+	              times(limits->per_node[RESOURCE_BILLING], place->shape.nodes.min)) < bill;
+}
+
+static bool may_exceed(const struct place *place, struct memory memory, struct memory other)
+{
+	if (memory.unit == other.unit)
+		return memory.size > other.size;
+	return other.unit != MEMORY_ALL &&
+	       place_most_memory(place, memory) > shape_memory(&place->shape, other);
+}
+
 /* Would the job lose by having its memory set, where Slurm alone serves it well? */
 static bool harms(const struct place *place, struct memory memory)
 {
+	const struct limits *limits = &place->limits;
 	struct memory slurm = place->partition->default_memory;
 
 	if (place->shape.whole_nodes && (memory.unit != MEMORY_PER_CPU ||
 	                                 slurm.unit != MEMORY_PER_CPU || slurm.size >= memory.size))
 		return true;
-	return shape_memory(&place->shape, memory) < place->limits.at_least[RESOURCE_MEMORY];
+	if (memory.unit == MEMORY_PER_CPU && request_inherits_other_memory(place->request))
+		return true;
+	if (limits->price.memory > 0 &&
+	    place_bill(place, memory).min < limits->at_least[RESOURCE_BILLING])
+		return true;
+	return shape_memory(&place->shape, memory) < limits->at_least[RESOURCE_MEMORY] ||
+	       (may_pass_a_cap(place, memory) &&
+	        may_exceed(place, memory, memory_effective(place, none)));
 }
 
-/* MaxMemPerGPU bounds Slurm's own default too. */
-static bool over_gpu_cap(const struct place *place, struct memory memory)
+/* Lowers a default until it suits every listed partition, or gives it up. */
+static struct memory fitted(const struct place *places, size_t count, struct memory memory)
 {
-	uint64_t cap = times(place->settings->max_memory_per_gpu, place->shape.gpus.min);
-
-	return cap && shape_memory(&place->shape, memory) > cap;
+	if (!memory.unit)
+		return none;
+	for (size_t i = 0; i < count; i++)
+		if (memory.unit == MEMORY_PER_CPU || places[i].partition->hardware.max_gpus)
+			memory.size = smaller(memory.size, ceiling_of(&places[i], memory.unit));
+	if (!memory.size || memory.size == MEMORY_AUTO)
+		return none;
+	for (size_t i = 0; i < count; i++)
+		if (harms(&places[i], memory))
+			return none;
+	return memory;
 }
 
-struct memory default_memory(const struct place *places, size_t count)
+/* The largest default of the listed partitions, if each has one and the policy has a say. */
+static struct memory wished(const struct place *places, size_t count)
 {
-	const struct memory none = { MEMORY_UNSET, 0 };
 	struct memory memory = none;
 	bool by_policy = false;
 
-	/* An update cannot reach the job's stored environment, which may name other memory. */
-	if (places->request->memory.unit || places->request->changing)
+	if (request_inherits_other_memory(places->request))
 		return none;
 	for (size_t i = 0; i < count; i++) {
 		struct wish wish = partition_default(&places[i]);
@@ -114,30 +158,79 @@ struct memory default_memory(const struct place *places, size_t count)
 		memory.size = larger(memory.size, wish.memory.size);
 		by_policy |= wish.by_policy;
 	}
-	for (size_t i = 0; i < count; i++)
-		by_policy |= over_gpu_cap(&places[i], memory);
-	for (size_t i = 0; i < count; i++)
-		if (memory.unit == MEMORY_PER_CPU || places[i].partition->hardware.max_gpus)
-			memory.size = smaller(memory.size, ceiling_of(&places[i], memory.unit));
-	if (!by_policy || !memory.size || memory.size == MEMORY_AUTO)
+	return by_policy ? memory : none;
+}
+
+uint64_t memory_over_gpu_cap(const struct place *place, struct memory memory)
+{
+	const struct shape *shape = &place->shape;
+	uint64_t cap = times(place->settings->max_memory_per_gpu, shape->gpus.min);
+
+	/* On a node of its own, a job keeps no GPU from anyone by taking all the memory. */
+	if (memory.unit == MEMORY_ALL && !shape->whole_nodes)
+		memory = (struct memory){ MEMORY_PER_NODE, place->partition->hardware.max_memory };
+	return cap && shape_memory(shape, memory) > cap ? shape_memory(shape, memory) : 0;
+}
+
+static bool gpu_cap_is_ours_to_keep(const struct place *place)
+{
+	return place->settings->max_memory_per_gpu && place->shape.gpus.min && !place->exempt &&
+	       !place->request->memory.unit && !place->partition->memory_untracked &&
+	       !place->shape.whole_nodes;
+}
+
+bool slurm_breaks_gpu_cap(const struct place *place)
+{
+	return gpu_cap_is_ours_to_keep(place) &&
+	       memory_over_gpu_cap(place, memory_effective(place, none));
+}
+
+/* MaxMemPerGPU bounds Slurm's own default, and stands in where Slurm has none. */
+static struct memory gpu_cap(const struct place *places, size_t count)
+{
+	for (const struct place *place = places; place < places + count; place++) {
+		if (!gpu_cap_is_ours_to_keep(place))
+			continue;
+		enum memory_unit slurms = memory_effective(place, none).unit;
+		bool per_gpu = may_set_per_gpu(place) && slurms != MEMORY_PER_CPU;
+
+		if (slurms == MEMORY_ALL || slurm_breaks_gpu_cap(place))
+			return (struct memory){ per_gpu ? MEMORY_PER_GPU : MEMORY_PER_CPU,
+				                MEMORY_AUTO };
+	}
+	return none;
+}
+
+struct memory default_memory(const struct place *places, size_t count)
+{
+	/* An update cannot reach the job's stored environment, which may name other memory. */
+	if (places->request->memory.unit || places->request->changing)
 		return none;
-	for (size_t i = 0; i < count; i++)
-		if (harms(&places[i], memory))
-			return none;
-	return memory;
+	struct memory memory = fitted(places, count, wished(places, count));
+
+	return memory.unit ? memory : fitted(places, count, gpu_cap(places, count));
 }
 
 /* srun dies in a job whose components count their memory in different units. */
 void default_memory_share(const struct place *place, struct het *het, struct decision *decision)
 {
+	if (!decision->warn_only && slurm_breaks_gpu_cap(place))
+		het->memory_needed = true;
 	if (memory_effective(place, decision->memory).unit != MEMORY_PER_CPU) {
 		decision->memory_withdrawn = het->memory_given;
 		het->memory_given = false;
 		het->memory_mixed = true;
 	}
 	if (het->memory_mixed)
-		decision->memory = (struct memory){ MEMORY_UNSET, 0 };
+		decision->memory = none;
 	het->memory_given |= decision->memory.unit && !decision->warn_only;
+	if (het->memory_mixed && het->memory_needed) {
+		decision->refusal = REFUSAL_MEMORY;
+		decision->help = place->settings->help;
+		line_add(&decision->reason,
+		         "a component would get more memory per GPU than its partition allows; "
+		         "give --mem to every component of this heterogeneous job");
+	}
 }
 
 struct memory memory_effective(const struct place *place, struct memory by_default)

@@ -145,7 +145,9 @@ void default_time(const struct place *places, size_t count, struct het *het,
 	bool open =
 		!request->time && !offer.hands_off && request->time_min <= larger(time, offer.cap);
 
-	if (open && offer.by_policy && time && time != MINUTES_UNLIMITED)
+	/* An unlimited default needs setting only where it outranks Slurm's. */
+	if (open && offer.by_policy && time &&
+	    (time != MINUTES_UNLIMITED || places->partition->default_time))
 		decision->time =
 			narrow(larger(smaller(time, before_deadline(request)), request->time_min));
 	if (het) {

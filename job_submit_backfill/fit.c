@@ -11,6 +11,35 @@ static uint64_t most_on_a_node(const struct place *place, struct memory memory)
 	return memory.unit == MEMORY_PER_NODE ? memory.size : place->partition->hardware.max_memory;
 }
 
+uint64_t place_most_memory(const struct place *place, struct memory memory)
+{
+	if (memory.unit == MEMORY_PER_CPU)
+		return times(memory.size, place->shape.cpus.max);
+	if (memory.unit == MEMORY_PER_GPU)
+		return times(memory.size, place->shape.gpus.max);
+	return times(most_on_a_node(place, memory), place->shape.nodes.max);
+}
+
+static uint64_t whole(double bill)
+{
+	return bill < (double)INT64_MAX ? (uint64_t)bill : UINT64_MAX;
+}
+
+/* Slurm adds the parts up, or with PriorityFlags=MAX_TRES takes the largest. */
+struct range place_bill(const struct place *place, struct memory memory)
+{
+	const struct price *price = &place->limits.price;
+	const struct shape *shape = &place->shape;
+
+	return (struct range){
+		larger(whole(price->cpu * (double)shape->cpus.min),
+		       whole(price->memory * (double)shape_memory(shape, memory))),
+		whole(price->cpu * (double)shape->cpus.max +
+		      price->memory * (double)place_most_memory(place, memory) +
+		      price->node * (double)shape->nodes.max),
+	};
+}
+
 /* Above MaxMemPerCPU, Slurm gives the job more CPUs than it asked for. */
 static bool memory_is_allowed(const struct place *place, struct memory memory)
 {
@@ -31,21 +60,22 @@ static bool limits_allow(const struct place *place, struct memory memory)
 {
 	const struct shape *shape = &place->shape;
 	const struct limits *limits = &place->limits;
+	struct range bill = place_bill(place, memory);
 	uint64_t on_node[RESOURCES] = {
 		[RESOURCE_CPU] = shape->node_cpus.max,
 		[RESOURCE_MEMORY] = most_on_a_node(place, memory),
 		[RESOURCE_GPU] = shape->node_gpus.max,
+		[RESOURCE_BILLING] = divide_up(bill.max, shape->nodes.min),
 	};
 	struct range in_job[RESOURCES] = {
 		[RESOURCE_CPU] = shape->cpus,
 		[RESOURCE_MEMORY] = { shape_memory(shape, memory),
-		                      times(on_node[RESOURCE_MEMORY], shape->nodes.max) },
+		                      place_most_memory(place, memory) },
 		[RESOURCE_NODE] = shape->nodes,
 		[RESOURCE_GPU] = shape->gpus,
+		[RESOURCE_BILLING] = bill,
 	};
 
-	if (memory.unit == MEMORY_PER_CPU)
-		in_job[RESOURCE_MEMORY].max = times(memory.size, shape->cpus.max);
 	for (size_t i = 0; i < RESOURCES; i++)
 		if (capped(in_job[i].max, limits->per_job[i]) < in_job[i].max ||
 		    capped(on_node[i], limits->per_node[i]) < on_node[i] ||

@@ -17,11 +17,13 @@ void line_add(struct line *line, const char *text)
 {
 	if (!line)
 		return;
-	size_t length = strnlen(text, sizeof(line->text) - 1 - line->length);
+	size_t length = line->length;
 
-	memcpy(line->text + line->length, text, length);
-	line->length += length;
-	line->text[line->length] = '\0';
+	/* A plain loop, for the reason that names.h gives. */
+	while (*text && length < sizeof(line->text) - 1)
+		line->text[length++] = *text++;
+	line->text[length] = '\0';
+	line->length = length;
 }
 
 void line_format(struct line *line, const char *format, ...)

@@ -39,6 +39,10 @@ uint64_t shape_memory(const struct shape *shape, struct memory memory);
 /* fit.c: true only if the job would surely start there on an idle cluster. */
 bool place_fits(const struct place *place, uint32_t time);
 
+/* Also in fit.c: the most memory, in all, that the job could get, and bounds on its billing. */
+uint64_t place_most_memory(const struct place *place, struct memory memory);
+struct range place_bill(const struct place *place, struct memory memory);
+
 /* site_rules.c, impossible.c: each says why in the line. */
 enum refusal place_forbids(const struct place *place, struct line *why);
 enum refusal place_cannot_run(const struct place *place, struct line *why);
@@ -52,6 +56,12 @@ void default_memory_share(const struct place *place, struct het *het, struct dec
 
 /* The memory that the job would run with: its own, else our default, else Slurm's. */
 struct memory memory_effective(const struct place *place, struct memory by_default);
+
+/* What that memory comes to in all, if it is above MaxMemPerGPU; else zero. */
+uint64_t memory_over_gpu_cap(const struct place *place, struct memory memory);
+
+/* Whether the job states no memory, and Slurm's default is above MaxMemPerGPU. */
+bool slurm_breaks_gpu_cap(const struct place *place);
 
 /* One reason to refuse. It applies to an update only if that touches one of its fields. */
 struct check {

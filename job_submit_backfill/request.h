@@ -45,6 +45,7 @@ struct request {
 	uint32_t time_min;
 	uint32_t deadline; /* whole minutes from the earliest start, at least 1 */
 	struct memory memory;
+	enum memory_unit outer_memory; /* of the job that this salloc is run from */
 
 	uint32_t cpus; /* in all */
 	uint32_t tasks, cpus_per_task, tasks_per_node, cpus_per_node;
@@ -67,6 +68,12 @@ struct request {
 	bool shared_update; /* Slurm goes on to apply the same update to other tasks or components
 	                     */
 };
+
+/* Its steps would inherit a SLURM_MEM_PER_* variable that salloc does not replace. */
+static inline bool request_inherits_other_memory(const struct request *request)
+{
+	return request->outer_memory && request->outer_memory != MEMORY_PER_CPU;
+}
 
 /* Takes in one of the job's GRES lists, which must outlive the request. */
 void request_add_gres(struct request *request, enum gpu_scope scope, const char *list);

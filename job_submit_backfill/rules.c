@@ -20,10 +20,9 @@ static struct partition *partition_find(const struct cluster *cluster, const cha
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
-		const char *other = cluster->partitions[middle].name;
-		int order = strncmp(name, other, length);
+		int order = name_compare(name, length, cluster->partitions[middle].name);
 
-		if (!order && !other[length])
+		if (!order)
 			return &cluster->partitions[middle];
 		if (order > 0)
 			low = middle + 1;
@@ -193,6 +192,12 @@ static void advise(const struct submission *job, struct decision *decision)
 		line_add(&decision->advice,
 		         "--mem=0 takes all of a node's memory, so the job waits "
 		         "for an empty node; a size would start it sooner");
+	else if (request_inherits_other_memory(request) && !decision->memory.unit &&
+	         !first->exempt && first->settings->memory_per_cpu &&
+	         !first->partition->memory_untracked)
+		line_add(&decision->advice,
+		         "salloc inside another job gets Slurm's own default memory; "
+		         "set --mem to choose your own");
 }
 
 static void decide(struct submission *job, struct het *het, struct decision *decision)
@@ -230,13 +235,11 @@ static void decide(struct submission *job, struct het *het, struct decision *dec
 /* Room for the partitions in a list. */
 static size_t places_needed(const struct cluster *cluster, const char *names)
 {
-	size_t count = 1;
+	size_t count = 0;
 
-	while (names && count < cluster->partition_count && (names = strchr(names, ','))) {
-		names++;
+	for (size_t length; (length = name_next(&names)); names += length)
 		count++;
-	}
-	return count;
+	return smaller(count, cluster->partition_count);
 }
 
 void rules_decide(const struct policy *policy, const struct cluster *cluster,

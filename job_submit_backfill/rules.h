@@ -45,6 +45,7 @@ struct het {
 	uint32_t stated, wanted, cap;
 	bool by_policy;
 	bool memory_given, memory_mixed;
+	bool memory_needed; /* without a default, a component would be over MaxMemPerGPU */
 };
 
 /*

@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "common/kv.h"
+#include "job_submit_backfill/names.h"
 
 /* DefMemPerCPU=auto: as much as the nodes allow. */
 #define MEMORY_AUTO UINT64_MAX
@@ -56,13 +57,3 @@ bool settings_resolve_users(struct settings *settings, struct error *err);
 /* Any argument after the first may be NULL. Of a list of QOS, every one must be exempt. */
 bool settings_exempt(const struct settings *settings, const char *user, const uint32_t *uid,
                      const char *account, const char *qos);
-
-/* Moves *list, which may be NULL, to its next name. Returns that name's length, or 0 at the end. */
-static inline size_t name_next(const char **list)
-{
-	if (!*list)
-		return 0;
-	while (**list == ',')
-		++*list;
-	return (size_t)(strchrnul(*list, ',') - *list);
-}

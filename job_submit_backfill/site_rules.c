@@ -98,22 +98,32 @@ static bool crowds_gpus_with_cpus(const struct place *place, struct line *why)
 
 static bool crowds_gpus_with_memory(const struct place *place, struct line *why)
 {
-	const struct shape *shape = &place->shape;
-	struct memory memory = place->request->memory;
 	uint64_t per_gpu = place->settings->max_memory_per_gpu;
+	uint64_t asked = per_gpu ? memory_over_gpu_cap(place, place->request->memory) : 0;
 
-	/* On a node of its own, a job keeps no GPU from anyone by taking all the memory. */
-	if (memory.unit == MEMORY_ALL && !shape->whole_nodes)
-		memory = (struct memory){ MEMORY_PER_NODE, place->partition->hardware.max_memory };
-	if (!per_gpu || !shape->gpus.min ||
-	    shape_memory(shape, memory) <= times(per_gpu, shape->gpus.min))
+	if (!asked)
 		return false;
 	line_format(why,
 	            "partition %s allows %s of memory per GPU and the job asks for %s with %ju; "
 	            "use --mem-per-gpu=%s or less",
 	            place->partition->name, megabytes_format(per_gpu).text,
-	            megabytes_format(shape_memory(shape, memory)).text, shape->gpus.min,
+	            megabytes_format(asked).text, place->shape.gpus.min,
 	            megabytes_format(per_gpu).text);
+	return true;
+}
+
+/* An update gets no default that could keep it within the cap. */
+static bool moves_over_gpu_cap(const struct place *place, struct line *why)
+{
+	if (!place->request->changing || !slurm_breaks_gpu_cap(place))
+		return false;
+	uint64_t per_gpu = place->settings->max_memory_per_gpu;
+
+	line_format(why,
+	            "partition %s allows %s of memory per GPU and the job would get more; "
+	            "submit it anew, or add MinMemoryNode=%ju or less",
+	            place->partition->name, megabytes_format(per_gpu).text,
+	            divide_down(times(per_gpu, place->shape.gpus.min), place->shape.nodes.min));
 	return true;
 }
 
@@ -126,6 +136,7 @@ static const struct check rules[] = {
 	{ REFUSAL_MEMORY, FIELD_MEMORY, takes_all_memory },
 	{ REFUSAL_CPUS, FIELD_SIZE, crowds_gpus_with_cpus },
 	{ REFUSAL_MEMORY, FIELD_SIZE | FIELD_MEMORY, crowds_gpus_with_memory },
+	{ REFUSAL_MEMORY, FIELD_SIZE, moves_over_gpu_cap },
 };
 
 enum refusal place_forbids(const struct place *place, struct line *why)

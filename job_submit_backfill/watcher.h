@@ -19,6 +19,6 @@ struct watcher_options {
 struct watcher *watcher_start(const struct watcher_options *options);
 void watcher_stop(struct watcher *watcher);
 
-/* The policy, or NULL if there is none. It stays valid until watcher_release(). */
+/* The policy, or NULL if there is none. One thread holds it, until watcher_release(). */
 const struct policy *watcher_hold(struct watcher *watcher);
 void watcher_release(struct watcher *watcher);

@@ -26,6 +26,12 @@ unsigned update_merge(const job_desc_msg_t *update, const job_record_t *record,
 
 bool record_is_readable(const job_record_t *record);
 
+/* Walks the whole queue: only for srun and salloc, for which Slurm does the same. */
+void records_visit(int (*visit)(void *record, void *context), void *context);
+
+/* outer.c: how the job that an salloc may be run from counts its memory. */
+enum memory_unit outer_memory(const job_desc_msg_t *job);
+
 /* partitions.c, which keeps a cache: one thread at a time. */
 void partitions_view(struct applicant *applicant, struct cluster *cluster);
 bool partitions_doubt_hardware(time_t now);

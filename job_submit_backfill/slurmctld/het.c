@@ -76,8 +76,6 @@ void het_share(struct decision *decision)
 			earlier->job->pn_min_memory = NO_VAL64;
 	}
 	/* For srun and salloc, Slurm holds the write lock and records each component at once. */
-	const job_record_t *oldest = so_far.interactive ? list_peek(job_list) : NULL;
-
-	if (oldest && record_is_readable(oldest))
-		list_for_each(job_list, record_follow, decision);
+	if (so_far.interactive)
+		records_visit(record_follow, decision);
 }

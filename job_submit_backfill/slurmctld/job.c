@@ -132,15 +132,13 @@ void job_read(const job_desc_msg_t *job, time_t now, struct request *request)
  */
 static void drop_inherited_memory(job_desc_msg_t *job)
 {
-	static const char prefix[] = "SLURM_MEM_PER_";
 	uint32_t kept = 0;
 
 	for (uint32_t i = 0; i < job->env_size; i++) {
 		char *variable = job->environment[i];
 
 		job->environment[i] = NULL;
-		if (variable && *variable == *prefix &&
-		    strncmp(variable, prefix, strlen(prefix)) == 0)
+		if (variable && starts_with(variable, "SLURM_MEM_PER_"))
 			xfree(variable);
 		else
 			job->environment[kept++] = variable;

@@ -102,6 +102,8 @@ static enum resource resource_of(size_t tres)
 		return RESOURCE_MEMORY;
 	if (tres == TRES_ARRAY_NODE)
 		return RESOURCE_NODE;
+	if (tres == TRES_ARRAY_BILLING)
+		return RESOURCE_BILLING;
 	return xstrcmp(assoc_mgr_tres_name_array[tres], "gres/gpu") == 0 ? RESOURCE_GPU : RESOURCES;
 }
 
@@ -118,12 +120,29 @@ static void take_minutes(const struct reading *reading, size_t tres, uint64_t va
 		tighten(&reading->limits->node_minutes, value / charge);
 }
 
+/* Without weights, Slurm bills one for each CPU. */
+static struct price price_of(const struct reading *reading)
+{
+	const double *weights = reading->part->billing_weights;
+
+	if (!weights)
+		return (struct price){ .cpu = 1 };
+	struct price price = { weights[TRES_ARRAY_CPU], weights[TRES_ARRAY_MEM], 0 };
+
+	for (size_t tres = 0; tres < g_tres_count; tres++)
+		if (tres != TRES_ARRAY_CPU && tres != TRES_ARRAY_MEM && tres != TRES_ARRAY_BILLING)
+			price.node += weights[tres] * (double)node_charge(reading, tres);
+	return price;
+}
+
 static void take_limit(const struct reading *reading, enum limit_use use, size_t tres,
                        uint64_t value)
 {
 	struct limits *limits = reading->limits;
 	enum resource resource = resource_of(tres);
 
+	if (resource == RESOURCE_BILLING)
+		limits->price = price_of(reading);
 	if (use == MINUTES) {
 		take_minutes(reading, tres, value);
 	} else if (resource != RESOURCES && use == AT_LEAST) {

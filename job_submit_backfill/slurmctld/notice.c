@@ -2,26 +2,33 @@
 #include "job_submit_backfill/slurmctld/adapter.h"
 
 /* sbatch takes any unambiguous start of an option's name. */
-static const char parsable[] = " --pars";
+static bool says_parsable(const char *text, char end)
+{
+	for (; *text && *text != end; text++)
+		if (*text == '-' && starts_with(text, "--pars"))
+			return true;
+	return false;
+}
 
 /* sbatch reads options up to the script's first command. */
 static bool header_says_parsable(const char *script)
 {
-	while (script && *(script += strspn(script, " \t\n")) == '#') {
-		const char *end = strchrnul(script, '\n');
-
-		if (strncmp(script, "#SBATCH", strlen("#SBATCH")) == 0 &&
-		    memmem(script, (size_t)(end - script), parsable + 1, strlen(parsable + 1)))
+	for (;;) {
+		while (*script == ' ' || *script == '\t' || *script == '\n')
+			script++;
+		if (*script != '#')
+			return false;
+		if (starts_with(script, "#SBATCH") && says_parsable(script, '\n'))
 			return true;
-		script = end;
+		while (*script && *script != '\n')
+			script++;
 	}
-	return false;
 }
 
 /* Workflow tools read the job id from both of sbatch's streams. */
 static bool is_read_by_program(const job_desc_msg_t *job)
 {
-	return job->script && ((job->submit_line && strstr(job->submit_line, parsable)) ||
+	return job->script && ((job->submit_line && says_parsable(job->submit_line, '\0')) ||
 	                       header_says_parsable(job->script));
 }
 

@@ -20,7 +20,7 @@ int job_modify(job_desc_msg_t *update, job_record_t *record, uint32_t submit_uid
 #pragma GCC visibility pop
 
 static struct watcher *watcher;
-static pthread_mutex_t partitions_lock = PTHREAD_MUTEX_INITIALIZER;
+static bool has_slurmdbd;
 
 static void log_line(bool is_error, const char *text)
 {
@@ -38,6 +38,7 @@ int init(void)
 	char *saved = xstrdup_printf("%s/job_submit_backfill.last", slurm_conf.state_save_location);
 
 	info("%s: %s", plugin_type, plugin_name);
+	has_slurmdbd = slurm_with_slurmdbd();
 	watcher =
 		watcher_start(&(struct watcher_options){ path, saved, WATCH_PERIOD_MS, log_line });
 	if (!watcher)
@@ -95,10 +96,10 @@ static int judge(struct applicant *applicant, struct het *het, job_desc_msg_t *t
 	/* Slurm rejects a longer list, but only after the hook has walked it under the locks. */
 	if (applicant->job->qos && strnlen(applicant->job->qos, QOS_MAX_BYTES + 1) > QOS_MAX_BYTES)
 		return SLURM_SUCCESS;
-	applicant->accounted = slurm_with_slurmdbd();
+	applicant->accounted = has_slurmdbd;
 	if (applicant->accounted)
 		assoc_mgr_lock(&locks);
-	pthread_mutex_lock(&partitions_lock);
+	/* One thread holds the policy at a time, which guards the cache of partitions too. */
 	decide(watcher_hold(watcher), applicant, het, &decision);
 	if (!decision.warn_only && !decision.refusal) {
 		job_change(target, &decision);
@@ -110,7 +111,6 @@ static int judge(struct applicant *applicant, struct het *het, job_desc_msg_t *t
 	if (message && (!applicant->job_id || error_code(&decision)))
 		notice_give(target, &decision, &summary, message);
 	watcher_release(watcher);
-	pthread_mutex_unlock(&partitions_lock);
 	if (applicant->accounted)
 		assoc_mgr_unlock(&locks);
 
@@ -127,7 +127,11 @@ int job_submit(job_desc_msg_t *job, uint32_t submit_uid, char **message)
 	if (!watcher)
 		return SLURM_SUCCESS;
 	job_read(job, applicant.now, &request);
-	return judge(&applicant, het_continue(job, &request), job, message);
+	struct het *het = het_continue(job, &request);
+
+	if (request.interactive && !request.memory.unit)
+		request.outer_memory = outer_memory(job);
+	return judge(&applicant, het, job, message);
 }
 
 static int judge_update(job_desc_msg_t *update, const job_record_t *record, uint32_t submit_uid,

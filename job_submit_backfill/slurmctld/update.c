@@ -10,6 +10,14 @@ bool record_is_readable(const job_record_t *record)
 	return false;
 }
 
+void records_visit(int (*visit)(void *record, void *context), void *context)
+{
+	const job_record_t *oldest = list_peek(job_list);
+
+	if (oldest && record_is_readable(oldest))
+		list_for_each(job_list, visit, context);
+}
+
 static void record_read(const job_record_t *record, job_desc_msg_t *job)
 {
 	static char some_script[] = "";

@@ -153,3 +153,60 @@ TEST(a_default_is_lowered_to_max_time_before_the_budget_is_weighed)
 	limits.denies = true;
 	CHECK_INT(DECIDE(.partitions = "debug")->time, 30);
 }
+
+TEST(the_gpu_cap_bounds_a_default_per_node_and_stands_in_for_none)
+{
+	static const struct memory defaults[] = { { MEMORY_UNSET, 0 }, { MEMORY_PER_NODE, 5000 } };
+	struct request request = { .partitions = "gpu", .gpus = { 1 } };
+
+	site_reset("PartitionName=gpu MaxMemPerGPU=4G");
+	for (size_t i = 0; i < sizeof(defaults) / sizeof(*defaults); i++) {
+		partitions[GPU].default_memory = defaults[i];
+		CHECK_HAS(described(decide_on(request)), "--mem-per-gpu=4G");
+		CHECK_HAS(described(DECIDE(.partitions = "main,gpu", .gpus = { 1 })), "gpu=4G");
+		CHECK_HAS(described(decide_on_component(request, &(struct het){ 0 })), "cpu=2000M");
+	}
+	partitions[GPU].default_memory = (struct memory){ MEMORY_PER_NODE, 4096 };
+	CHECK_INT(decide_on(request)->memory.unit, MEMORY_UNSET);
+}
+
+TEST(a_default_is_raised_only_as_far_as_billing_surely_allows)
+{
+	site_reset("PartitionName=main DefMemPerCPU=1024");
+	limits.price = (struct price){ .cpu = 1, .memory = 1.0 / 1024 };
+	limits.per_job[RESOURCE_BILLING] = 6;
+	CHECK_INT(DECIDE(.cpus_per_task = 4)->memory.size, 1024);
+	partitions[MAIN].default_memory = (struct memory){ MEMORY_PER_CPU, 100 };
+	CHECK_INT(DECIDE(.cpus_per_task = 3)->memory.size, 1024);
+	CHECK_INT(DECIDE(.cpus_per_task = 4)->memory.size, 0);
+	limits.per_node[RESOURCE_BILLING] = 5;
+	CHECK_INT(DECIDE(.cpus_per_task = 3)->memory.size, 0);
+}
+
+TEST(a_route_heeds_a_cap_on_billing)
+{
+	site_reset("Route=large");
+	limits.price.cpu = 2;
+	limits.per_job[RESOURCE_BILLING] = 6;
+	CHECK(DECIDE(.cpus_per_task = 3)->route);
+	CHECK(!DECIDE(.cpus_per_task = 4)->route);
+}
+
+TEST(none_has_the_spellings_of_slurm_in_a_size_a_count_and_a_cap_on_time)
+{
+	site_reset("PartitionName=DEFAULT DefMemPerCPU=1 MaxCPUsPerGPU=1 MaxInteractiveTime=1\n"
+	           "PartitionName=gpu DefMemPerCPU=unlimited MaxCPUsPerGPU=INFINITE "
+	           "MaxInteractiveTime=UNLIMITED");
+	CHECK_TEXT(described(DECIDE(.partitions = "gpu", .gpus = { 1 }, .cpus_per_task = 2,
+	                            .interactive = true)),
+	           "");
+}
+
+TEST(a_partitions_own_unlimited_default_outranks_slurms)
+{
+	site_reset("PartitionName=main,debug DefaultTime=UNLIMITED");
+	CHECK_INT(DECIDE(0)->time, 0);
+	partitions[MAIN].default_time = partitions[DEBUG].default_time = 20;
+	CHECK_INT(DECIDE(0)->time, MINUTES_UNLIMITED);
+	CHECK_INT(DECIDE(.partitions = "debug")->time, 30);
+}

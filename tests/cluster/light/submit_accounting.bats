@@ -9,6 +9,7 @@ start_with() {
 	mapfile -t lines </tmp/accounting.lines
 	cluster 'PartitionName=DEFAULT DefaultTime=60 DefMemPerCPU=1500
 		PartitionName=gpu RequireGPU=yes ExemptAccounts=Staff ExemptQOS=scavenger
+		PartitionName=billed DefMemPerCPU=1500
 		Route=staffs,tiny,main' "${lines[@]}" "$@"
 }
 
@@ -19,6 +20,8 @@ partitions=(
 	'PartitionName=tiny Nodes=ALL QOS=tiny AllowQOS=scavenger'
 	'PartitionName=staffs Nodes=ALL AllowAccounts=staff'
 	'PartitionName=gpu Nodes=ALL'
+	'PartitionName=billed Nodes=ALL DefMemPerCPU=500 TRESBillingWeights=CPU=1,Mem=1G'
+	'PartitionName=whole Nodes=ALL TRESBillingWeights=CPU=1,Mem=1G'
 )
 
 setup_file() {
@@ -32,8 +35,12 @@ setup_file() {
 		qos large MinTRESPerJob=mem=8000
 		qos budget MaxTRESMinsPerJob=cpu=100
 		qos tiny MaxTRESPerJob=cpu=2
+		qos cheap MaxTRESPerJob=billing=7
+		qos dear MinTRESPerJob=billing=10
+		qos metered MaxTRESMinsPerJob=billing=70
+		qos pooled GrpTRES=mem=4000
 		qos scavenger
-		account lab,staff QOS=normal,brief,strict,roomy,lean,large,budget,scavenger
+		account lab,staff QOS=normal,brief,strict,roomy,lean,large,budget,cheap,dear,metered,pooled,scavenger
 		user alice account=lab
 		user bob account=lab MaxWall=40 MaxTRES=mem=2000
 		user bob account=staff
@@ -79,6 +86,18 @@ teardown() { empty_queue; }
 	gets TimeLimit=01:00:00 --qos=budget
 	runs --qos=budget -c4
 	has TimeLimit=00:25:00
+}
+
+@test "a job starts within its QOS's bounds on billing" {
+	gets MinMemoryCPU=1500M -p billed --qos=cheap
+	runs -p billed --qos=cheap -c4
+	has MinMemoryCPU=500M
+	runs -p billed --qos=metered -c4 -t 10
+	runs -p whole --qos=dear
+}
+
+@test "the components of a heterogeneous job together stay within a cap on memory" {
+	runs -p billed --qos=pooled -c2 : -p billed --qos=pooled -c2
 }
 
 @test "a list of QOS gets the tightest cap" {

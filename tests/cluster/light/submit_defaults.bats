@@ -17,6 +17,8 @@ setup_file() {
 		'NodeName=node[1-2] Port=[7001-7002] CPUs=8 RealMemory=16000' \
 		'NodeName=thin1 Port=7003 CPUs=8 RealMemory=5000 MemSpecLimit=1000' \
 		'NodeName=gpu1 Port=7004 CPUs=8 RealMemory=16000 Gres=gpu:a100:2' \
+		'NodeName=head NodeHostname=localhost Port=7005 CPUs=8 RealMemory=16000' \
+		'PartitionName=submitting Nodes=head' \
 		'PartitionName=long Nodes=node[1-2] Default=YES' \
 		'PartitionName=short Nodes=node[1-2],gpu1 MaxTime=30' \
 		'PartitionName=slurms Nodes=node1 DefaultTime=20 DefMemPerCPU=300' \
@@ -199,6 +201,23 @@ teardown() { empty_queue; }
 @test "steps run in a job submitted from inside another" {
 	SLURM_MEM_PER_NODE=100 runs
 	SLURM_MEM_PER_CPU=9000 runs -p gpu --gpus=1
+}
+
+@test "steps run in an salloc from inside another job" {
+	script='salloc -p long srun true' runs -p submitting --mem=100
+	grep 'gets Slurm.s own default' "/tmp/$job.out"
+	run -0 as alice salloc -w node1 --mem=100 salloc -w node2 srun true
+	run -0 as alice salloc -t 5 salloc -p gpu --gpus=1 -c8 srun -c8 true
+	says 'applied --time=01:00:00 --mem-per-cpu=1500M in partition gpu'
+}
+
+@test "a job elsewhere, or another user's, costs an salloc no default" {
+	script='sleep 60' batch -w node1 --mem=100
+	script='sleep 60' user=bob batch -p submitting --mem=100
+	both_run() { [[ $(squeue -ht running | wc -l) == 2 ]]; }
+	wait_for 60 both_run
+	run -0 as alice salloc srun true
+	says --mem-per-cpu=1500M
 }
 
 @test "--mem=0 is kept, with advice unless the node is the job's anyway" {

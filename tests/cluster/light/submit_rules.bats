@@ -13,6 +13,7 @@ site=(
 	'PartitionName=bobs Nodes=big1 AllowGroups=bob'
 	'PartitionName=big Nodes=big1'
 	'PartitionName=gpu Nodes=gpu1'
+	'PartitionName=pernode Nodes=gpu1 DefMemPerNode=12000'
 )
 
 setup_file() {
@@ -35,6 +36,18 @@ teardown() { empty_queue; }
 	says '--mem-per-gpu=4G'
 	update_refused 'add --gpus=1' Gres=gpu:0
 	update_refused 'use --mem-per-gpu=4G' MinMemoryNode=9000
+}
+
+@test "Slurm's own default does not escape MaxMemPerGPU" {
+	policy 'PartitionName=pernode MaxMemPerGPU=4G'
+	for list in pernode pernode,gpu; do
+		runs -p "$list" --gpus=1
+		scontrol show job "$job" | grep -E 'TRES=cpu=1,mem=4G,'
+	done
+	refused 'give --mem to every component' -p pernode --gpus=1 : -p main
+	held -p gpu --gpus=1
+	update_refused 'add MinMemoryNode=4096' Partition=pernode
+	as alice scontrol update "JobId=$job" Partition=pernode MinMemoryNode=4096
 }
 
 @test "a job that names no partition goes to the first that fits and admits it" {

@@ -24,6 +24,8 @@ RULES = {  # the words of a refusal, and a key that allows it
 
 
 def refused_by_rule(site, outcome):
+    if "a component would get more memory per GPU" in outcome.log:
+        return any(site.rule(name, "MaxMemPerGPU") for name in site.partitions)
     return any(words in outcome.log and site.rule(name, key)
                and f"partition {name} " in outcome.log
                for words, key in RULES.items() for name in site.partitions)
