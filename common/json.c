@@ -12,9 +12,11 @@
 static unsigned depth;
 static bool has_members;
 
+/* For the few bytes of a key or a number, this is quicker than fputs(). */
 static void put(const char *text)
 {
-	fputs_unlocked(text, stdout);
+	while (*text)
+		putchar_unlocked(*text++);
 }
 
 static void line_break(void)
@@ -70,9 +72,9 @@ void json_string(const char *key, const char *text)
 	json_literal(key, text ? "\"" : "null");
 	if (!text)
 		return;
-	char *clean = alloc_copy(text);
+	char *clean = text[text_plain_length(text)] ? text_sanitize(alloc_copy(text)) : NULL;
 
-	for (const char *c = text_sanitize(clean); *c; c++) {
+	for (const char *c = clean ? clean : text; *c; c++) {
 		if (*c == '"' || *c == '\\')
 			putchar_unlocked('\\');
 		putchar_unlocked(*c);

@@ -10,6 +10,16 @@
  */
 char *text_sanitize(char *text);
 
+/* How many of its first bytes are printable ASCII, which needs no such care. */
+static inline size_t text_plain_length(const char *text)
+{
+	size_t length = 0;
+
+	while (text[length] >= ' ' && text[length] <= '~')
+		length++;
+	return length;
+}
+
 /* Whether a comma-separated list, which may be NULL, has this very name. */
 bool text_list_has(const char *list, const char *name);
 

@@ -152,7 +152,9 @@ int main(int argc, char **argv)
 	struct options options = { 0 };
 	struct snapshot snapshot;
 	struct error err;
+	static char buffer[1 << 16];
 
+	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
 	/* Not LC_NUMERIC: libslurm parses numbers with a point. */
 	setlocale(LC_CTYPE, "");
 	/* Output is checked as UTF-8, so in GBK and the like it stays in English. */

@@ -5,6 +5,7 @@
 
 #include "common/alloc.h"
 #include "common/array.h"
+#include "common/pool.h"
 #include "common/table.h"
 #include "common/text.h"
 
@@ -13,29 +14,47 @@
 #define PADDED_WIDTH 48
 
 struct cell {
-	char *text;
-	const char *color;
+	const char *text, *color;
 	uint32_t length, width;
+};
+
+struct row {
+	struct row *next;
+	struct cell cells[];
 };
 
 struct sheet {
 	const struct field *fields;
-	size_t field_count, screen_width;
-	struct cell *cells; /* the headings are the first row */
-	size_t cell_count, next_field;
+	size_t field_count, screen_width, next_field;
+	size_t longest; /* of the cells, in bytes */
+	struct row *headings, *last;
+	struct pool pool; /* of the rows and their text */
 	size_t widths[MAX_FIELDS];
 	bool shown[MAX_FIELDS];
 };
 
+static void row_add(struct sheet *sheet)
+{
+	struct row *row =
+		pool_alloc(&sheet->pool, sizeof(*row) + sheet->field_count * sizeof(struct cell));
+
+	*(sheet->last ? &sheet->last->next : &sheet->headings) = row;
+	sheet->last = row;
+}
+
 static void cell_add(struct sheet *sheet, const char *color, const char *text)
 {
-	char *copy = alloc_copy(text);
-	size_t length = strlen(text_sanitize(copy)), width = words_width(copy, length),
-	       field = sheet->next_field;
+	size_t length = text_plain_length(text), width = length, field = sheet->next_field;
+	char *copy = pool_strndup(&sheet->pool, text, text[length] ? strlen(text) : length);
 
-	sheet->cells = alloc_grow(sheet->cells, sheet->cell_count, sizeof(*sheet->cells));
-	sheet->cells[sheet->cell_count++] =
-		(struct cell){ copy, color, (uint32_t)length, (uint32_t)width };
+	if (text[length]) {
+		length = strlen(text_sanitize(copy));
+		width = words_width(copy, length);
+	}
+	if (field == 0)
+		row_add(sheet);
+	sheet->last->cells[field] = (struct cell){ copy, color, (uint32_t)length, (uint32_t)width };
+	sheet->longest = larger(sheet->longest, length);
 	sheet->widths[field] = larger(sheet->widths[field], width);
 	sheet->next_field = field + 1 < sheet->field_count ? field + 1 : 0;
 }
@@ -44,7 +63,9 @@ struct sheet *sheet_create(const struct field *fields, size_t count)
 {
 	struct sheet *sheet = alloc_array(1, sizeof(*sheet));
 
-	*sheet = (struct sheet){ fields, count, screen_width(), .cells = NULL };
+	*sheet = (struct sheet){ .fields = fields,
+		                 .field_count = count,
+		                 .screen_width = screen_width() };
 	for (size_t f = 0; f < count; f++) {
 		cell_add(sheet, DIM, *fields[f].heading ? _(fields[f].heading) : "");
 		sheet->shown[f] = !(fields[f].flags & (OPTIONAL | BAR));
@@ -77,36 +98,39 @@ void sheet_add_counts(struct sheet *sheet, const uint64_t *counts, size_t count)
 	char text[4 * sizeof(struct words)], *end = text;
 
 	for (size_t i = 0; i < count; i++)
-		end = stpcpy(stpcpy(end, i ? "/" : ""), words_count(counts[i]).text);
+		end = words_put_count(stpcpy(end, i ? "/" : ""), counts[i]);
 	sheet_add(sheet, PLAIN, text);
 }
 
-static void blanks_print(size_t count)
+/* With no width to fit, padding is all there is to do, in a tenth of libsmartcols' time. */
+static void row_print_padded(const struct sheet *sheet, const struct row *row, char *line)
 {
-	while (count--)
-		putchar_unlocked(' ');
+	size_t start = 0, end = 0;
+
+	for (size_t f = 0; f < sheet->field_count; f++) {
+		const struct cell *cell = &row->cells[f];
+		size_t padding = minus(smaller(sheet->widths[f], PADDED_WIDTH), cell->width);
+		bool right = sheet->fields[f].flags & RIGHT;
+
+		if (!sheet->shown[f])
+			continue;
+		start += right ? padding : 0;
+		memset(line + end, ' ', start - end);
+		memcpy(line + start, cell->text, cell->length);
+		end = start + cell->length;
+		start = end + 2 + (right ? 0 : padding);
+	}
+	line[end] = '\n';
+	fwrite_unlocked(line, 1, end + 1, stdout);
 }
 
-/* With no width to fit, padding is all there is to do, in a tenth of libsmartcols' time. */
 static void sheet_print_padded(const struct sheet *sheet)
 {
-	for (size_t row = 0; row < sheet->cell_count; row += sheet->field_count) {
-		size_t owed = 0;
+	char *line = alloc_array(sheet->field_count, sheet->longest + PADDED_WIDTH + 2);
 
-		for (size_t f = 0; f < sheet->field_count; f++) {
-			const struct cell *cell = &sheet->cells[row + f];
-			size_t padding =
-				minus(smaller(sheet->widths[f], PADDED_WIDTH), cell->width);
-			bool right = sheet->fields[f].flags & RIGHT;
-
-			if (!sheet->shown[f])
-				continue;
-			blanks_print(owed + (right ? padding : 0));
-			fwrite_unlocked(cell->text, 1, cell->length, stdout);
-			owed = 2 + (right ? 0 : padding);
-		}
-		putchar_unlocked('\n');
-	}
+	for (const struct row *row = sheet->headings; row; row = row->next)
+		row_print_padded(sheet, row, line);
+	free(line);
 }
 
 static size_t sheet_width(const struct sheet *sheet, size_t gap)
@@ -134,10 +158,8 @@ static bool sheet_shrink(struct sheet *sheet, size_t least)
 
 static bool column_varies(const struct sheet *sheet, size_t field)
 {
-	const struct cell *first = &sheet->cells[sheet->field_count + field];
-
-	for (size_t i = sheet->field_count + field; i < sheet->cell_count; i += sheet->field_count)
-		if (strcmp(sheet->cells[i].text, first->text) != 0)
+	for (const struct row *row = sheet->headings->next; row->next; row = row->next)
+		if (strcmp(row->cells[field].text, row->next->cells[field].text) != 0)
 			return true;
 	return false;
 }
@@ -203,13 +225,13 @@ static void sheet_print_fitted(struct sheet *sheet)
 	scols_table_enable_noheadings(table.scols, true);
 	scols_table_set_termforce(table.scols, SCOLS_TERMFORCE_NEVER);
 	scols_table_set_column_separator(table.scols, gap > 1 ? "  " : " ");
-	for (size_t row = 0; row < sheet->cell_count; row += sheet->field_count) {
+	for (const struct row *row = sheet->headings; row; row = row->next) {
 		struct libscols_line *line = table_add_row(&table);
 
 		for (size_t f = 0, position = 0; f < sheet->field_count; f++)
 			if (sheet->shown[f])
-				cell_show(scols_line_get_cell(line, position++),
-				          &sheet->cells[row + f], sheet->widths[f]);
+				cell_show(scols_line_get_cell(line, position++), &row->cells[f],
+				          sheet->widths[f]);
 	}
 	table_finish(&table);
 }
@@ -218,14 +240,12 @@ void sheet_finish(struct sheet *sheet, const char *title, const char *if_empty)
 {
 	if (title)
 		screen_say(BOLD, "%s", title);
-	if (sheet->cell_count == sheet->field_count)
+	if (!sheet->headings->next)
 		screen_say(DIM, "%s", if_empty);
 	else if (sheet->screen_width)
 		sheet_print_fitted(sheet);
 	else
 		sheet_print_padded(sheet);
-	for (size_t i = 0; i < sheet->cell_count; i++)
-		free(sheet->cells[i].text);
-	free(sheet->cells);
+	pool_destroy(&sheet->pool);
 	free(sheet);
 }

@@ -16,24 +16,32 @@
 #define WORDS_PRINTF(words, ...) snprintf((words).text, sizeof((words).text), __VA_ARGS__)
 
 /* Several times as fast as snprintf(), which shows in a table of 50,000 jobs. */
+char *words_put_count(char *text, uint64_t count)
+{
+	char *end = text + 1;
+
+	for (uint64_t rest = count / 10; rest; rest /= 10)
+		end++;
+	*end = '\0';
+	for (char *digit = end; digit > text; count /= 10)
+		*--digit = (char)('0' + count % 10);
+	return end;
+}
+
 struct words words_count(uint64_t count)
 {
 	struct words words;
-	size_t length = 1;
 
-	for (uint64_t rest = count / 10; rest; rest /= 10)
-		length++;
-	words.text[length] = '\0';
-	for (; length; count /= 10)
-		words.text[--length] = (char)('0' + count % 10);
+	words_put_count(words.text, count);
 	return words;
 }
 
 struct words words_hundredths(uint64_t hundredths)
 {
 	struct words words;
+	char *end = words_put_count(words.text, hundredths / 100);
 
-	WORDS_PRINTF(words, "%" PRIu64 ".%02" PRIu64, hundredths / 100, hundredths % 100);
+	words_put_count(stpcpy(end, hundredths % 100 < 10 ? ".0" : "."), hundredths % 100);
 	return words;
 }
 
@@ -148,11 +156,11 @@ const char *words_job_id(const struct job *job)
 		return waiting = alloc_printf("%" PRIu32 "_[%s]", job->array_id, job->tasks);
 	}
 	if (job->task != NO_TASK)
-		WORDS_PRINTF(words, "%" PRIu32 "_%" PRIu32, job->array_id, job->task);
+		words_put_count(stpcpy(words_put_count(words.text, job->array_id), "_"), job->task);
 	else if (job->het_id)
 		WORDS_PRINTF(words, "%" PRIu32 "+%" PRIu32, job->het_id, job->het_offset);
 	else
-		WORDS_PRINTF(words, "%" PRIu32, job->id);
+		words_put_count(words.text, job->id);
 	return words.text;
 }
 

@@ -14,6 +14,8 @@ struct words {
 	char text[64];
 };
 
+/* Writes the digits and a NUL, and returns the address of that. */
+char *words_put_count(char *text, uint64_t count);
 struct words words_count(uint64_t count);
 struct words words_hundredths(uint64_t hundredths);
 

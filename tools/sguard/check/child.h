@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "tools/sguard/check/pool.h"
+#include "common/pool.h"
 
 /*
  * Runs ASK in a child that is killed after SECONDS, and sets *OUTPUT to all that it printed.

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "tools/sguard/check/pool.h"
+#include "common/pool.h"
 
 #define GRES_MAX_CORES 65536
 

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "tools/sguard/check/pool.h"
+#include "common/pool.h"
 
 #define TREE_MAX_FILE (16 << 20)
 

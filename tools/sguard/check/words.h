@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <strings.h>
 
-#include "tools/sguard/check/pool.h"
+#include "common/pool.h"
 
 /* Most calls are look-ups among thousands of lines, and end at the first letter. */
 static inline bool word_is(const char *text, const char *word)

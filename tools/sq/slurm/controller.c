@@ -1,5 +1,7 @@
 /* The connection, the settings, and the order in which advice loads the rest. */
 #include <errno.h>
+#include <locale.h>
+#include <malloc.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -15,7 +17,17 @@ void load_begin(struct snapshot *snapshot)
 {
 	/* Otherwise libslurm cuts an array's list of tasks after 64 characters. */
 	setenv("SLURM_BITSTR_LEN", "0", 1);
+	/* One heap that only grows, so that a reply's buffer is used again, and not paged in anew.
+	 */
+	mallopt(M_ARENA_MAX, 1);
+	mallopt(M_MMAP_MAX, 0);
+	mallopt(M_TRIM_THRESHOLD, -1);
+	mallopt(M_TOP_PAD, 1 << 20);
+	/* It reads slurm.conf with regular expressions, which are several times slower in UTF-8. */
+	locale_t users = uselocale(newlocale(0, "C", NULL));
+
 	slurm_init(NULL);
+	uselocale(users);
 	*snapshot = (struct snapshot){ .now = time(NULL) };
 }
 

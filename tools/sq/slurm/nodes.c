@@ -34,8 +34,14 @@ static void node_read_allocation(const node_info_t *info, uint16_t *cpus, uint64
 
 static const char *state_name(uint32_t state)
 {
-	char *name = alloc_copy(slurm_node_state_string(state));
+	static uint32_t named;
+	static char *name;
 
+	/* Neighbours are mostly in the same state. */
+	if (name && state == named)
+		return name;
+	named = state;
+	name = alloc_copy(slurm_node_state_string(state));
 	for (char *c = name; *c; c++)
 		if (isupper((unsigned char)*c))
 			*c = (char)(*c - 'A' + 'a');

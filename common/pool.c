@@ -1,4 +1,4 @@
-#include "tools/sguard/check/pool.h"
+#include "common/pool.h"
 
 #include <stdalign.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Memory that lives as long as one run. Allocation never returns NULL: it exits. */
+/* Memory that is freed all at once, for the commands. Allocation never returns NULL: it exits. */
 #pragma once
 
 #include <stdarg.h>
