@@ -1,6 +1,7 @@
 #include "tools/sguard/check/child.h"
 
 #include <err.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -17,6 +18,8 @@ static _Noreturn void run(bool (*ask)(const void *), const void *subject, unsign
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	signal(SIGALRM, SIG_DFL);
 	alarm(seconds);
+	/* libslurm parses with regular expressions, which are several times slower in UTF-8. */
+	setlocale(LC_CTYPE, "C");
 	bool ok = dup2(fd, STDOUT_FILENO) >= 0 && dup2(fd, STDERR_FILENO) >= 0 && ask(subject);
 
 	fflush(NULL);
