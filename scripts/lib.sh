@@ -109,3 +109,21 @@ example() {
 		{ block = block substr($0, indent) "\n" }
 		END { exit !found }' "$top/$1" || die "$1 has no example with '$2'"
 }
+
+# quoted PAGE TEXT: the first span of code in that page's prose which holds TEXT.
+# shellcheck disable=SC2016 # Markdown
+quoted() { grep -o '`[^`]*`' "$top/$1" | tr -d '`' | grep -F -m 1 -e "$2"; }
+
+# overlay DIR RELEASE: mounts a throwaway copy of that release's system at DIR/root, with this
+# checkout at /src. For a process with mounts and pids of its own.
+overlay() {
+	local root=$1/root
+	mount -t tmpfs -o mode=755 sandbox "$1"
+	mkdir "$1"/{upper,work,root}
+	mount -t overlay sandbox "$root" -o "lowerdir=$cache/$2/root,upperdir=$1/upper,workdir=$1/work"
+	mount --mkdir --bind -o ro "$top" "$root/src"
+	mount -t proc proc "$root/proc"
+	mount -t sysfs -o ro sysfs "$root/sys"
+	mount -t devpts -o newinstance,ptmxmode=666 devpts "$root/dev/pts"
+	mount -t tmpfs shm "$root/dev/shm"
+}

@@ -5,9 +5,6 @@
 # shellcheck source=tests/cluster/guest/login.bash
 . "$BATS_TEST_DIRNAME/login.bash"
 
-# quoted PAGE TEXT: the first `command` of that page which holds TEXT.
-quoted() { grep -o '`[^`]*`' "$top/$1" | tr -d '`' | grep -F -m 1 -e "$2"; }
-
 follow() { example "$@" | as_root bash -e; }
 
 setup() {

@@ -31,15 +31,6 @@ teardown_file() {
 
 teardown() { empty_queue; }
 
-# example PAGE WORDS: the code block that has those words.
-example() {
-	awk -v words="$2" '
-		!/^```/ { block = block $0 "\n"; next }
-		inside && index(block, words) { printf "%s", block; found = 1; exit }
-		{ inside = !inside; block = "" }
-		END { exit !found }' "/src/docs/$1" || die "$1 has no example with '$2'"
-}
-
 # is_true TRANSCRIPT: its command prints its other lines first.
 is_true() {
 	local command=${1%%$'\n'*}
@@ -59,8 +50,8 @@ routes_by_size() {
 }
 
 @test "the first policy gives the notice that is shown" {
-	policy "$(example policy.md DefaultTime=1-00)"
-	is_true "$(example policy.md 'sbatch -p debug')"
+	policy "$(example docs/policy.md DefaultTime=1-00)"
+	is_true "$(example docs/policy.md 'sbatch -p debug')"
 	gets 'TimeLimit=1-00:00:00 MinMemoryCPU=2000M'
 	refused 'add --gpus=1' -p gpu
 	gets TimeLimit=04:00:00 -p gpu --gpus=1
@@ -68,12 +59,12 @@ routes_by_size() {
 }
 
 @test "a time above MaxTime gives the refusal that is shown" {
-	is_true "$(example policy.md 'sbatch -p short')"
+	is_true "$(example docs/policy.md 'sbatch -p short')"
 	((status != 0))
 }
 
 @test "the keys for the whole site" {
-	policy "$(example policy.md HelpLine)"
+	policy "$(example docs/policy.md HelpLine)"
 	gets Partition=long -t 90
 	says 'would apply --partition=main'
 	held -p short -t 45
@@ -91,14 +82,14 @@ routes_by_size() {
 }
 
 @test "the policy that replaces the routing script" {
-	policy "$(example from-lua.md Route=)"
+	policy "$(example docs/from-lua.md Route=)"
 	routes_by_size
 	gets Partition=gpu --gpus=1
 	gets Partition=gpu -n1 --gpus-per-task=1
 }
 
 @test "the policy for a GPU partition" {
-	policy "$(example from-lua.md MaxCPUsPerGPU)"
+	policy "$(example docs/from-lua.md MaxCPUsPerGPU)"
 	for partition in gpu gpu-long; do
 		refused 'add --gpus=1' -p "$partition" -t 5
 		refused 'allows 16 CPUs per GPU' -p "$partition" -t 5 --gpus=1 -c17
@@ -118,13 +109,13 @@ routes_by_size() {
 @test "changing over: the policy warns behind the routing script, and then enforces" {
 	cat >/etc/slurm/job_submit.lua <<-EOF
 		function slurm_job_submit(job_desc)
-			$(example from-lua.md job_desc.partition)
+			$(example docs/from-lua.md job_desc.partition)
 			slurm.log_user("from Lua")
 			return slurm.SUCCESS
 		end
 		function slurm_job_modify() return slurm.SUCCESS end
 	EOF
-	rules=$(example from-lua.md MaxCPUsPerGPU)
+	rules=$(example docs/from-lua.md MaxCPUsPerGPU)
 	cluster "$(step Mode=)"$'\n'"$rules" "${site[@]}" "$(step JobSubmitPlugins=)"
 	routes_by_size
 	gets 'Partition=gpu TimeLimit=UNLIMITED' --gres=gpu:1

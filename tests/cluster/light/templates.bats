@@ -39,8 +39,6 @@ teardown_file() {
 }
 
 submit() { setpriv --reuid alice --regid alice --init-groups sbatch -D /tmp "$@" 3>&-; }
-# quoted START: the first command in docs/gpu.md that starts so.
-quoted() { grep -o -m 1 -- "\`$1[^\`]*" /src/docs/gpu.md | head -n 1 | tr -d '`'; }
 has_ended() { [[ -z $(squeue -hj "$1") ]]; }
 
 # runs SCRIPT ARGUMENT...: sets job, and output to the job's own, sorted.
@@ -75,12 +73,12 @@ runs() {
 @test "the manual's mistakes in --gres get the manual's messages" {
 	run -1 submit -p gpu --gres=gpus:1 --wrap true
 	grep -F "\`${lines[-1]##*: }\`" /src/docs/gpu.md
-	command=$(quoted 'sbatch --gres')
+	command=$(quoted docs/gpu.md 'sbatch --gres')
 	run -1 submit -p gpu "${command#sbatch }" --wrap true
 	echo "$output"
 	grep -F "\`${lines[-1]##*: }\`" /src/docs/gpu.md
-	bash -c "$(quoted 'sinfo -o')" | grep '^gpu gpu:a100:4'
-	submit -p gpu --test-only "$(quoted --gres=gpu:1)" --wrap true
+	bash -c "$(quoted docs/gpu.md 'sinfo -o')" | grep '^gpu gpu:a100:4'
+	submit -p gpu --test-only "$(quoted docs/gpu.md --gres=gpu:1)" --wrap true
 }
 
 @test "the manual's sbatch line runs from a user's own folder" {
