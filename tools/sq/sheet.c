@@ -95,10 +95,10 @@ void sheet_add_bar(struct sheet *sheet, uint64_t used, uint64_t other, uint64_t 
 
 void sheet_add_counts(struct sheet *sheet, const uint64_t *counts, size_t count)
 {
-	char text[4 * sizeof(struct words)], *end = text;
+	char text[4 * sizeof(struct words)], *end = words_put_count(text, counts[0]);
 
-	for (size_t i = 0; i < count; i++)
-		end = words_put_count(stpcpy(end, i ? "/" : ""), counts[i]);
+	for (size_t i = 1; i < count; i++)
+		end = words_put_count(stpcpy(end, "/"), counts[i]);
 	sheet_add(sheet, PLAIN, text);
 }
 

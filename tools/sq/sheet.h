@@ -30,7 +30,7 @@ void sheet_add(struct sheet *sheet, const char *color, const char *text);
 /* A bar, if bars are shown, and otherwise nothing but the cell's place. */
 void sheet_add_bar(struct sheet *sheet, uint64_t used, uint64_t other, uint64_t total);
 
-/* Counts joined by slashes. */
+/* One to four counts, joined by slashes. */
 void sheet_add_counts(struct sheet *sheet, const uint64_t *counts, size_t count);
 
 /* Prints the title and the table, or if it has no rows the other words, and frees it. */

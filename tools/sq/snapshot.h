@@ -92,6 +92,7 @@ enum job_phase { JOB_IS_PENDING, JOB_IS_ACTIVE, JOB_IS_COMPLETED, JOB_IS_OVER };
 
 struct job {
 	uint32_t id, array_id, task, het_id, het_offset;
+	bool from_scrontab;
 	const char *tasks; /* of an array, while they share this record */
 	uid_t uid;
 	enum job_phase phase;
@@ -101,7 +102,6 @@ struct job {
 	uint64_t cpus, gpus, minutes;
 	uint32_t priority;
 	unsigned tier;
-	bool from_scrontab;
 	time_t submit, start, elapsed; /* a pending job's start is an estimate, or 0 */
 	time_t end;                    /* when a running job reaches its limit, or 0 */
 	const int32_t *planned;        /* the nodes that backfill holds for it */
