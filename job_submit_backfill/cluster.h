@@ -65,4 +65,5 @@ struct cluster {
 	void (*survey)(void *context, struct partition *partition); /* fills in its hardware */
 	void (*limit)(void *context, const struct partition *partition, struct limits *limits);
 	bool (*admits)(void *context, const struct partition *partition);
+	uint32_t (*nodes_down)(const struct partition *partition); /* or drained, at this moment */
 };

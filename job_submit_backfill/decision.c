@@ -11,13 +11,17 @@ static void add_option(struct line *line, const char *name, const char *value)
 
 static void describe_changes(const struct decision *decision, struct line *line)
 {
-	int count = !!decision->route + !!decision->time + !!decision->memory.unit;
+	int defaults = !!decision->time + !!decision->memory.unit;
+	int count = !!decision->route + defaults;
+	bool warns = decision->route ? decision->route_warns : decision->warn_only;
 
 	if (!count)
 		return;
-	line_add(line, decision->warn_only ? "would apply" : "applied");
+	line_add(line, warns ? "would apply" : "applied");
 	if (decision->route)
 		add_option(line, "--partition", decision->route);
+	if (defaults && warns != decision->warn_only)
+		line_add(line, " and would apply");
 	if (decision->time)
 		add_option(line, "--time", minutes_format(decision->time).text);
 	if (decision->memory.unit)

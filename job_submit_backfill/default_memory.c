@@ -211,6 +211,24 @@ struct memory default_memory(const struct place *places, size_t count)
 	return memory.unit ? memory : fitted(places, count, gpu_cap(places, count));
 }
 
+void default_memory_require(const struct place *places, size_t count, struct decision *decision)
+{
+	for (const struct place *place = places; place < places + count; place++) {
+		if (decision->memory.unit || place->settings->warn != decision->warn_only ||
+		    !slurm_breaks_gpu_cap(place))
+			continue;
+		struct unit_text cap = megabytes_format(place->settings->max_memory_per_gpu);
+
+		decision->refusal = REFUSAL_MEMORY;
+		decision->help = place->settings->help;
+		line_format(&decision->reason,
+		            "partition %s allows %s of memory per GPU and the job would get more; "
+		            "add --mem-per-gpu=%s or less",
+		            place->partition->name, cap.text, cap.text);
+		return;
+	}
+}
+
 /* srun dies in a job whose components count their memory in different units. */
 void default_memory_share(const struct place *place, struct het *het, struct decision *decision)
 {

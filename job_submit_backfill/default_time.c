@@ -5,7 +5,7 @@
 /* What the listed partitions, taken together, would give the job. */
 struct offer {
 	uint64_t longest; /* zero if one of them has no default */
-	uint64_t cap;     /* the most that every one of them allows */
+	uint64_t cap;     /* the most that all of them allow, bar those that --time-min rules out */
 	uint64_t ceiling; /* MaxInteractiveTime, which holds wherever the job runs */
 	bool by_policy;   /* Slurm would not come to the same by itself */
 	bool covered;     /* the policy has a default, even if Slurm's takes precedence */
@@ -44,6 +44,7 @@ static struct offer offer_of(const struct place *places, size_t count)
 		               .strict = places->cluster->every_partition_must_fit ||
 		                         places->request->immediate };
 	uint64_t budget = MINUTES_UNLIMITED, accounted = MINUTES_UNLIMITED;
+	uint64_t time_min = places->request->time_min;
 	bool gap = false;
 
 	for (const struct place *place = places; place < places + count; place++) {
@@ -54,7 +55,8 @@ static struct offer offer_of(const struct place *places, size_t count)
 			offer.ceiling = capped(ceiling, offer.ceiling);
 		gap |= !wanted || place->exempt;
 		offer.longest = larger(offer.longest, smaller(wanted, place_max_time(place)));
-		offer.cap = smaller(offer.cap, place_max_time(place));
+		if (count == 1 || capped(time_min, place->partition->max_time) == time_min)
+			offer.cap = smaller(offer.cap, place_max_time(place));
 		offer.covered |= place->settings->default_time != 0;
 		offer.strict |= place->limits.denies || place->partition->whole_nodes;
 		offer.hands_off |= place->partition->bans_untimed;
@@ -70,6 +72,8 @@ static struct offer offer_of(const struct place *places, size_t count)
 		offer.by_policy = offer.covered = true;
 	}
 
+	/* Slurm looks for DefaultTime=0 in only one partition of a list. */
+	offer.hands_off &= count == 1 || !offer.ceiling;
 	offer.hands_off |= offer.longest > budget && !offer.ceiling;
 	offer.longest = smaller(offer.longest, budget);
 	offer.cap = smaller(offer.cap, capped(budget, offer.ceiling));

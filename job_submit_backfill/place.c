@@ -2,6 +2,24 @@
 
 #include "common/arith.h"
 
+struct partition *partition_find(const struct cluster *cluster, const char *name, size_t length)
+{
+	size_t low = 0, high = cluster->partition_count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		int order = name_compare(name, length, cluster->partitions[middle].name);
+
+		if (!order)
+			return &cluster->partitions[middle];
+		if (order > 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return NULL;
+}
+
 void place_open(struct place *place, const struct policy *policy, const struct cluster *cluster,
                 const struct request *request, struct partition *partition)
 {
@@ -10,6 +28,7 @@ void place_open(struct place *place, const struct policy *policy, const struct c
 	place->partition = partition;
 	place->settings = policy_settings(policy, partition->name);
 	place->limits = (struct limits){ 0 };
+	place->nodes_down = 0;
 	if (cluster->survey)
 		cluster->survey(cluster->context, partition);
 	if (cluster->limit)

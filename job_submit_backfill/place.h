@@ -22,7 +22,10 @@ struct place {
 	bool exempt;
 	struct limits limits;
 	struct shape shape;
+	uint32_t nodes_down; /* that place_fits() must do without */
 };
+
+struct partition *partition_find(const struct cluster *cluster, const char *name, size_t length);
 
 void place_open(struct place *place, const struct policy *policy, const struct cluster *cluster,
                 const struct request *request, struct partition *partition);
@@ -43,6 +46,11 @@ bool place_fits(const struct place *place, uint32_t time);
 uint64_t place_most_memory(const struct place *place, struct memory memory);
 struct range place_bill(const struct place *place, struct memory memory);
 
+/* route.c. home is the job in the default partition, if there is one. NULL leaves it there. */
+struct partition *route_choose(const struct policy *policy, const struct cluster *cluster,
+                               const struct request *request, const struct place *home);
+void route_suggest(const struct policy *policy, const struct place *refusing, struct line *why);
+
 /* site_rules.c, impossible.c: each says why in the line. */
 enum refusal place_forbids(const struct place *place, struct line *why);
 enum refusal place_cannot_run(const struct place *place, struct line *why);
@@ -52,6 +60,8 @@ void default_time(const struct place *places, size_t count, struct het *het,
                   struct decision *decision);
 struct memory default_memory(const struct place *places, size_t count);
 
+/* Each refuses a job that is left without a default, where Slurm's is above MaxMemPerGPU. */
+void default_memory_require(const struct place *places, size_t count, struct decision *decision);
 void default_memory_share(const struct place *place, struct het *het, struct decision *decision);
 
 /* The memory that the job would run with: its own, else our default, else Slurm's. */

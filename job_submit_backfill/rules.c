@@ -13,25 +13,6 @@ struct submission {
 	size_t count;
 };
 
-static struct partition *partition_find(const struct cluster *cluster, const char *name,
-                                        size_t length)
-{
-	size_t low = 0, high = cluster->partition_count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		int order = name_compare(name, length, cluster->partitions[middle].name);
-
-		if (!order)
-			return &cluster->partitions[middle];
-		if (order > 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return NULL;
-}
-
 /* Slurm passes a job on from a closed partition to its Alternate. */
 static struct partition *partition_taking(const struct cluster *cluster,
                                           struct partition *partition)
@@ -69,68 +50,17 @@ static bool places_open(struct submission *job, const char *names)
 	return job->count > 0;
 }
 
-static bool welcomes(const struct place *place)
+static void route(struct submission *job, struct decision *decision)
 {
-	return !place_forbids(place, NULL) && place_fits(place, place->request->time);
-}
+	struct partition *partition = route_choose(job->policy, job->cluster, job->request,
+	                                           job->count ? job->places : NULL);
 
-/* Moves a job that names no partition to the first on the route that will start it. */
-static const char *route(struct submission *job)
-{
-	const char *names = policy_settings(job->policy, NULL)->route;
-	struct request plain;
-	struct place place;
-
-	if (!names || job->request->partitions || (job->count && job->places->exempt))
-		return NULL;
-
-	/* A job that picks its own nodes may depend on the default partition, if it can run there.
-	 */
-	plain = *job->request;
-	plain.picks_nodes = plain.odd_layout = false;
-	if ((job->request->picks_nodes || job->request->odd_layout) && job->count &&
-	    !place_forbids(job->places, NULL) && !place_cannot_run(job->places, NULL))
-		return NULL;
-
-	for (size_t length; (length = name_next(&names)); names += length) {
-		struct partition *partition = partition_find(job->cluster, names, length);
-
-		if (!partition)
-			continue;
-		place_open(&place, job->policy, job->cluster, &plain, partition);
-		if (welcomes(&place)) {
-			job->count = 0;
-			place_add(job, partition);
-			return partition->name;
-		}
-	}
-	return NULL;
-}
-
-static bool suggest(const struct submission *job, struct partition *partition, struct line *why)
-{
-	struct request anew = *job->request;
-	struct place place;
-
-	if (!partition || partition->hidden || capped(anew.time, partition->max_time) < anew.time)
-		return false;
-	anew.changing = 0;
-	place_open(&place, job->policy, job->cluster, &anew, partition);
-	if (!welcomes(&place))
-		return false;
-	line_format(why, "; it fits as it is with %s=%s",
-	            job->request->changing ? "Partition" : "--partition", partition->name);
-	return true;
-}
-
-static void suggest_partition(const struct submission *job, struct line *why)
-{
-	const struct cluster *cluster = job->cluster;
-	const char *usual = cluster->default_partition;
-	bool found = usual && suggest(job, partition_find(cluster, usual, strlen(usual)), why);
-
-	for (size_t i = 0; i < cluster->partition_count && !found; i++)
-		found = suggest(job, &cluster->partitions[i], why);
+	if (!partition)
+		return;
+	job->count = 0;
+	place_add(job, partition);
+	decision->route = partition->name;
+	decision->route_warns = policy_settings(job->policy, NULL)->warn;
 }
 
 /* A job must keep the rules of every partition that it lists, and be able to run in one. */
@@ -163,7 +93,7 @@ static bool refuse(const struct submission *job, struct decision *decision)
 	decision->refusal = decision->impossible ? place_cannot_run(place, &decision->reason)
 	                                         : place_forbids(place, &decision->reason);
 	decision->help = place->settings->help;
-	suggest_partition(job, &decision->reason);
+	route_suggest(job->policy, place, &decision->reason);
 	return true;
 }
 
@@ -207,7 +137,7 @@ static void decide(struct submission *job, struct het *het, struct decision *dec
 
 	if (!places_open(job, names ? names : job->cluster->default_partition) && names)
 		return;
-	decision->route = route(job);
+	route(job, decision);
 	if (!job->count)
 		return;
 	decision->partition = job->places->partition->name;
@@ -216,7 +146,7 @@ static void decide(struct submission *job, struct het *het, struct decision *dec
 	/* Listing a partition that only warns must not lift the rules of the others. */
 	decision->warn_only = true;
 	for (size_t i = 0; i < job->count; i++)
-		decision->warn_only &= job->places[i].settings->warn;
+		decision->warn_only &= job->places[i].settings->warn || decision->route_warns;
 	if (refuse(job, decision))
 		return;
 
@@ -228,6 +158,8 @@ static void decide(struct submission *job, struct het *het, struct decision *dec
 		decision->memory = default_memory(job->places, job->count);
 		if (het)
 			default_memory_share(job->places, het, decision);
+		else
+			default_memory_require(job->places, job->count, decision);
 	}
 	advise(job, decision);
 }

@@ -17,9 +17,10 @@ enum refusal {
 
 struct decision {
 	enum refusal refusal;
-	bool impossible; /* refused because it can never run, rather than by a site's rule */
-	bool warn_only;  /* Mode=warn: tell, but neither refuse nor change */
-	bool quiet;      /* Notices=no */
+	bool impossible;  /* refused because it can never run, rather than by a site's rule */
+	bool warn_only;   /* Mode=warn: tell, but neither refuse nor change */
+	bool route_warns; /* the same for the route, whose mode is the site's */
+	bool quiet;       /* Notices=no */
 
 	/* What to set. Where these are zero the job keeps its own value, or gets Slurm's. */
 	const char *route;

@@ -97,6 +97,8 @@ static bool accounting_allows(struct applicant *applicant, part_record_t *part)
 		association = applicant_association(applicant, part);
 		if (!association && (accounting_enforce & ACCOUNTING_ENFORCE_ASSOCS))
 			return false;
+		if (!quota_has_room(applicant->job, part, association))
+			return false;
 		applicant_each_qos(applicant, association, check_qos, &qos);
 	} else {
 		check_qos(NULL, &qos);

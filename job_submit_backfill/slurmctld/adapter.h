@@ -50,6 +50,10 @@ void notice_give(const job_desc_msg_t *job, const struct decision *decision,
                  const struct line *summary, char **message);
 void notice_log(const struct applicant *applicant, const struct line *summary);
 
+/* quota.c: whether the partition's own limits on the number of jobs let this one in. */
+bool quota_has_room(const job_desc_msg_t *job, const part_record_t *part,
+                    slurmdb_assoc_rec_t *association);
+
 /* limits.c, access.c */
 void limits_read(void *context, const struct partition *partition, struct limits *limits);
 bool access_granted(void *context, const struct partition *partition);

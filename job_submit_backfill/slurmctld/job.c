@@ -92,14 +92,18 @@ static void read_size(const job_desc_msg_t *job, struct request *request)
 	request_add_gres(request, GPUS_PER_NODE, job->tres_per_node);
 	request_add_gres(request, GPUS_PER_SOCKET, job->tres_per_socket);
 	request_add_gres(request, GPUS_PER_TASK, job->tres_per_task);
+	request->gpus[GPUS_PER_SOCKET] = narrow(times(
+		request->gpus[GPUS_PER_SOCKET], stated_or(stated16(job->sockets_per_node), 1)));
 }
 
 static void read_placement(const job_desc_msg_t *job, struct request *request)
 {
 	/* Reserving cores, rebooting and --exclusive=topo each take whole nodes too. */
-	request->exclusive = job->shared == JOB_SHARED_NONE ||
-	                     (job->shared > JOB_SHARED_MCS && job->shared != NO_VAL16) ||
-	                     job->core_spec != NO_VAL16 || stated16(job->reboot);
+	request->exclusive =
+		job->shared == JOB_SHARED_NONE ||
+		(job->shared > JOB_SHARED_MCS && job->shared != NO_VAL16) ||
+		(job->core_spec != NO_VAL16 && (slurm_conf.conf_flags & CONF_FLAG_ASRU)) ||
+		stated16(job->reboot);
 	request->overcommit = job->overcommit && job->overcommit != NO_VAL8;
 	request->whole_cores = stated16(job->threads_per_core) || stated16(job->ntasks_per_core) ||
 	                       (slurm_conf.select_type_param & SELECT_ONE_TASK_PER_CORE);
@@ -148,10 +152,12 @@ static void drop_inherited_memory(job_desc_msg_t *job)
 
 void job_change(job_desc_msg_t *job, const struct decision *decision)
 {
-	if (decision->route) {
+	if (decision->route && !decision->route_warns) {
 		xfree(job->partition);
 		job->partition = xstrdup(decision->route);
 	}
+	if (decision->warn_only)
+		return;
 	if (decision->time)
 		job->time_limit = decision->time;
 	if (decision->memory.unit == MEMORY_PER_CPU) {

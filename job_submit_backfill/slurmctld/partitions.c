@@ -140,6 +140,16 @@ bool partitions_doubt_hardware(time_t now)
 	return doubted;
 }
 
+static uint32_t nodes_down(const struct partition *partition)
+{
+	const part_record_t *part = partition_record(partition);
+
+	if (!part || !part->node_bitmap)
+		return 0;
+	return (uint32_t)(bit_set_count(part->node_bitmap) -
+	                  bit_overlap(part->node_bitmap, avail_node_bitmap));
+}
+
 static int is_job_default(void *item, void *type)
 {
 	return ((const job_defaults_t *)item)->type == *(const uint16_t *)type;
@@ -249,5 +259,6 @@ void partitions_view(struct applicant *applicant, struct cluster *cluster)
 		.survey = survey_partition,
 		.limit = limits_read,
 		.admits = access_granted,
+		.nodes_down = nodes_down,
 	};
 }

@@ -101,11 +101,10 @@ static int judge(struct applicant *applicant, struct het *het, job_desc_msg_t *t
 		assoc_mgr_lock(&locks);
 	/* One thread holds the policy at a time, which guards the cache of partitions too. */
 	decide(watcher_hold(watcher), applicant, het, &decision);
-	if (!decision.warn_only && !decision.refusal) {
+	if (!decision.refusal)
 		job_change(target, &decision);
-		if (het)
-			het_share(&decision);
-	}
+	if (het && !decision.warn_only && !decision.refusal)
+		het_share(&decision);
 	decision_describe(&decision, &summary);
 	/* scontrol shows any message as an error. */
 	if (message && (!applicant->job_id || error_code(&decision)))

@@ -58,6 +58,8 @@ static void record_read(const job_record_t *record, job_desc_msg_t *job)
 	job->tres_per_socket = record->tres_per_socket;
 	job->tres_per_task = record->tres_per_task;
 	job->overcommit = details->overcommit;
+	if (details->mc_ptr)
+		job->sockets_per_node = details->mc_ptr->sockets_per_node;
 	if (details->whole_node & WHOLE_NODE_REQUIRED)
 		job->shared = JOB_SHARED_NONE;
 }
@@ -80,24 +82,15 @@ static bool time_merge(const job_desc_msg_t *update, job_desc_msg_t *job)
 	return (NUMBER(time_limit, NO_VAL) && !shorter) | NUMBER(time_min, NO_VAL);
 }
 
-static bool memory_merge(const job_desc_msg_t *update, job_desc_msg_t *job)
-{
-	if (is_set(update->mem_per_tres))
-		job->pn_min_memory = NO_VAL64;
-	return NUMBER(pn_min_memory, NO_VAL64) | TEXT(mem_per_tres);
-}
-
 static bool size_merge(const job_desc_msg_t *update, job_desc_msg_t *job)
 {
 	unsigned changed = NUMBER(min_nodes, NO_VAL) | NUMBER(max_nodes, NO_VAL) |
 	                   NUMBER(num_tasks, NO_VAL) | NUMBER(cpus_per_task, NO_VAL16) |
 	                   NUMBER(ntasks_per_node, NO_VAL16);
 
-	/* Slurm works the CPU counts out again from those. */
-	if (changed) {
+	/* Slurm works the total out again from those, but keeps the CPUs per node. */
+	if (changed)
 		job->min_cpus = NO_VAL;
-		job->pn_min_cpus = NO_VAL16;
-	}
 	return changed | NUMBER(min_cpus, NO_VAL) | NUMBER(pn_min_cpus, NO_VAL16) |
 	       TEXT(cpus_per_tres) | TEXT(tres_per_job) | TEXT(tres_per_node) |
 	       TEXT(tres_per_socket) | TEXT(tres_per_task);
@@ -107,7 +100,7 @@ unsigned update_merge(const job_desc_msg_t *update, const job_record_t *record, 
 {
 	record_read(record, job);
 	return (time_merge(update, job) ? FIELD_TIME : 0U) |
-	       (memory_merge(update, job) ? FIELD_MEMORY : 0U) |
+	       (NUMBER(pn_min_memory, NO_VAL64) | TEXT(mem_per_tres) ? FIELD_MEMORY : 0U) |
 	       (size_merge(update, job) ? FIELD_SIZE : 0U) |
 	       (NUMBER(shared, NO_VAL16) ? FIELD_SHARING : 0U) |
 	       (TEXT(account) | TEXT(qos) ? FIELD_ACCOUNTING : 0U) |

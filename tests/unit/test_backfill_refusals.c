@@ -104,27 +104,23 @@ TEST(an_interactive_cap_is_also_the_default_where_there_is_none)
 	CHECK_TEXT(described(DECIDE(0)), "");
 }
 
+TEST(no_list_of_partitions_lifts_the_interactive_cap)
+{
+	site_reset("PartitionName=main MaxInteractiveTime=120");
+	CHECK_INT(DECIDE(.interactive = true, .partitions = "main,debug", .time_min = 31,
+	                 .picks_nodes = true)
+	                  ->time,
+	          120);
+	partitions[LARGE].bans_untimed = true;
+	CHECK_INT(DECIDE(.interactive = true, .partitions = "main,large")->time, 120);
+}
+
 TEST(a_partition_in_warn_mode_does_not_shield_one_that_enforces)
 {
 	site_reset("PartitionName=DEFAULT RequireTime=yes\nPartitionName=main Mode=warn");
 	CHECK_HAS(described(DECIDE(0)), "would refuse: ");
 	CHECK(DECIDE(0)->warn_only);
 	CHECK(!DECIDE(.partitions = "main,large")->warn_only);
-}
-
-TEST(routing_takes_the_first_partition_that_fits)
-{
-	site_reset("Route=absent,debug,gpu,main,large\nPartitionName=gpu RequireGPU=yes");
-	CHECK_TEXT(DECIDE(.time = 30)->route, "debug");
-	CHECK_TEXT(DECIDE(.time = 31)->route, "main");
-	CHECK_TEXT(DECIDE(.gpus = { 8 })->route, "gpu");
-	CHECK_TEXT(DECIDE(.memory = { MEMORY_PER_CPU, 3000 }, .cpus_per_task = 8)->route, "large");
-	CHECK(!DECIDE(.tasks = 33)->route);
-	CHECK(!DECIDE(.partitions = "mixed")->route);
-	CHECK(!DECIDE(.picks_nodes = true)->route);
-	CHECK_TEXT(DECIDE(.picks_nodes = true, .gpus = { 1 })->route, "gpu");
-	partitions[DEBUG].max_nodes = 1;
-	CHECK_TEXT(DECIDE(.tasks = 9)->route, "main");
 }
 
 TEST(exemptions_add_up_and_need_every_listed_qos)

@@ -10,7 +10,7 @@ start_with() {
 	cluster 'PartitionName=DEFAULT DefaultTime=60 DefMemPerCPU=1500
 		PartitionName=gpu RequireGPU=yes ExemptAccounts=Staff ExemptQOS=scavenger
 		PartitionName=billed DefMemPerCPU=1500
-		Route=staffs,tiny,main' "${lines[@]}" "$@"
+		Route=staffs,tiny,few,main' "${lines[@]}" "$@"
 }
 
 partitions=(
@@ -19,6 +19,7 @@ partitions=(
 	'PartitionName=capped Nodes=ALL QOS=brief'
 	'PartitionName=tiny Nodes=ALL QOS=tiny AllowQOS=scavenger'
 	'PartitionName=staffs Nodes=ALL AllowAccounts=staff'
+	'PartitionName=few Nodes=ALL QOS=few AllowQOS=lean'
 	'PartitionName=gpu Nodes=ALL'
 	'PartitionName=billed Nodes=ALL DefMemPerCPU=500 TRESBillingWeights=CPU=1,Mem=1G'
 	'PartitionName=whole Nodes=ALL TRESBillingWeights=CPU=1,Mem=1G'
@@ -40,6 +41,7 @@ setup_file() {
 		qos metered MaxTRESMinsPerJob=billing=70
 		qos pooled GrpTRES=mem=4000
 		qos scavenger
+		qos few MaxSubmitJobsPerUser=4
 		account lab,staff QOS=normal,brief,strict,roomy,lean,large,budget,cheap,dear,metered,pooled,scavenger
 		user alice account=lab
 		user bob account=lab MaxWall=40 MaxTRES=mem=2000
@@ -118,6 +120,13 @@ teardown() { empty_queue; }
 	user=bob gets Partition=staffs -A staff
 	gets Partition=tiny --qos=scavenger -c2
 	gets Partition=main --qos=scavenger -c3
+}
+
+@test "routing passes over a partition that would reject one job more" {
+	gets Partition=main --qos=lean --array=1-5
+	gets Partition=few --qos=lean --array=1-5:4,9%2
+	gets Partition=few --qos=lean
+	gets Partition=main --qos=lean
 }
 
 @test "a user unknown to accounting is Slurm's call" {

@@ -13,6 +13,7 @@ site=(
 	'PartitionName=bobs Nodes=big1 AllowGroups=bob'
 	'PartitionName=big Nodes=big1'
 	'PartitionName=gpu Nodes=gpu1'
+	'PartitionName=whole Nodes=gpu1 OverSubscribe=EXCLUSIVE'
 	'PartitionName=pernode Nodes=gpu1 DefMemPerNode=12000'
 )
 
@@ -38,6 +39,20 @@ teardown() { empty_queue; }
 	update_refused 'use --mem-per-gpu=4G' MinMemoryNode=9000
 }
 
+@test "the GPU caps count what Slurm would give" {
+	policy 'PartitionName=gpu MaxCPUsPerGPU=2 MaxMemPerGPU=4G'
+	refused 'add --mem-per-gpu=4G' -p gpu,whole --gpus=1
+	refused 'use --mem-per-gpu=4G' -p gpu --gpus=1 --core-spec=1 --mem=0
+	held -p gpu --gpus=1 --overcommit --mincpus=4
+	held -p gpu --gpus=1 --ntasks-per-node=1 --mincpus=4
+	held -p gpu --sockets-per-node=2 --gpus-per-socket=1 -c4
+	as alice scontrol update "JobId=$job" MinMemoryNode=8000
+	held -p gpu --gres=gpu:2 --mincpus=4
+	update_refused 'asks for 4 CPUs' Gres=gpu:1 CPUsPerTask=2
+	held -p gpu --gres=gpu:2 --mem=8G
+	update_refused 'asks for 8G' Gres=gpu:1 MemPerTres=gres:gpu:1024
+}
+
 @test "Slurm's own default does not escape MaxMemPerGPU" {
 	policy 'PartitionName=pernode MaxMemPerGPU=4G'
 	for list in pernode pernode,gpu; do
@@ -61,6 +76,17 @@ teardown() { empty_queue; }
 	gets Partition=main -t 10 -w node1
 	runs --gres=gpu:a100:2
 	has Partition=gpu
+}
+
+@test "routing passes over drained nodes, keeps components at home, and has the site's mode" {
+	policy Route=big,main 'PartitionName=DEFAULT DefaultTime=60' 'PartitionName=big Mode=warn'
+	gets 'Partition=big TimeLimit=UNLIMITED'
+	says 'applied --partition=big and would apply --time=01:00:00'
+	gets Partition=main -n1 : -n1
+	scontrol update NodeName=big1 State=drain Reason=test
+	held
+	scontrol update NodeName=big1 State=undrain
+	has Partition=main
 }
 
 @test "interactive time is capped" {
