@@ -29,19 +29,35 @@ TEST(only_a_job_that_could_start_is_due)
 {
 	struct job job = { .priority = 1, .reason = "Resources" };
 
-	CHECK_TEXT(words_start(job_expected_start(&job, NOW), NOW).text, "no estimate");
+	CHECK_TEXT(words_start(job_own_start(&job, NOW), NOW).text, "no estimate");
 	job.start = NOW - 5;
-	CHECK_TEXT(words_start(job_expected_start(&job, NOW), NOW).text, "soon");
+	CHECK_TEXT(words_start(job_own_start(&job, NOW), NOW).text, "soon");
 	job.reason = "QOSMaxJobsPerUserLimit";
-	CHECK_TEXT(words_start(job_expected_start(&job, NOW), NOW).text, "no estimate");
+	CHECK_TEXT(words_start(job_own_start(&job, NOW), NOW).text, "no estimate");
+}
+
+TEST(the_components_of_a_job_start_with_the_last)
+{
+	struct cluster *cluster = cluster_create(1);
+	struct job *jobs = cluster_plan(cluster, 0, NOW);
+
+	cluster_plan(cluster, 0, NOW + HOUR);
+	cluster_plan(cluster, 0, NOW);
+	cluster_plan(cluster, 0, NOW + 2 * HOUR);
+	jobs[0].het_id = jobs[1].het_id = jobs[2].het_id = jobs[0].id;
+	for (size_t j = 0; j < 3; j++)
+		CHECK_INT(job_expected_start(&cluster->snapshot, &jobs[j]), NOW + HOUR);
+	jobs[0].start = 0;
+	CHECK_INT(job_expected_start(&cluster->snapshot, &jobs[2]), 0);
 }
 
 TEST(an_array_task_is_found_among_those_that_wait)
 {
 	struct job job = { .id = 7, .array_id = 7, .task = NO_TASK, .tasks = "4-8:2%1" };
 
-	CHECK(job_matches(&job, &(struct job_id){ 7, 6, '_' }));
-	CHECK(!job_matches(&job, &(struct job_id){ 7, 5, '_' }));
+	CHECK(job_matches(&job, &(struct job_id){ 7, .tasks = "6" }));
+	CHECK(!job_matches(&job, &(struct job_id){ 7, .tasks = "5" }));
+	CHECK(!job_matches(&job, &(struct job_id){ 7, .tasks = "1-3,9-20" }));
 	CHECK_TEXT(words_job_id(&job), "7_[4-8:2%1]");
 }
 

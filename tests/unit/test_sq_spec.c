@@ -16,9 +16,12 @@ TEST(lists_match_whole_names)
 
 TEST(scontrol_gets_tasks_without_stride_or_throttle)
 {
-	char *list = tasks_for_scontrol("1-9:4,20,30-31%4");
+	char *list = tasks_among("1-9:4,20,30-31%4", NULL);
 
 	CHECK_TEXT(list, "1,5,9,20,30-31");
+	free(list);
+	list = tasks_among("1-9:4,20-40%4", "2-22,25,39-50]");
+	CHECK_TEXT(list, "5,9,20-22,25,39-40");
 	free(list);
 }
 
@@ -55,12 +58,15 @@ TEST(features_are_read_from_left_to_right)
 
 TEST(job_ids_are_parsed_strictly)
 {
-	static const char *const bad[] = { "", "0", "-1", " 1", "1x", "1_", "1_2_3", "4294967296" };
+	static const char *const bad[] = { "",     "0",     "-1",         " 1",    "1x",
+		                           "1_",   "1_2_3", "4294967296", "1+",    "1_[",
+		                           "1_[]", "1_[x]", "1_[2-3",     "1_[2]3" };
 	struct job_id id;
 
-	CHECK(job_id_parse("12_3", &id) && id.number == 12 && id.separator == '_' && id.part == 3);
-	CHECK(job_id_parse("12+0", &id) && id.separator == '+');
-	CHECK(job_id_parse("12_[4-9%2]", &id) && id.number == 12 && !id.separator);
+	CHECK(job_id_parse("12_3", &id) && id.number == 12 && tasks_count(id.tasks, 3, 3));
+	CHECK(job_id_parse("12+0", &id) && id.is_component);
+	CHECK(job_id_parse("12_[4-9%2]", &id) && id.number == 12 &&
+	      tasks_count(id.tasks, 0, 99) == 6);
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
 		CHECK(!job_id_parse(bad[i], &id));
 }

@@ -38,6 +38,38 @@ TEST(a_blocked_job_is_told_by_whom_and_how_short_to_be)
 	CHECK_TEXT(arguments(job, &diagnosis.to_start), " TimeMin=01:58:00 TimeLimit=01:58:00");
 }
 
+TEST(a_job_that_names_its_node_is_blocked_only_there)
+{
+	struct cluster *cluster = cluster_create(3);
+
+	cluster_plan(cluster, 0, NOW + HOUR);
+	cluster_reserve(cluster, 2, NOW, NOW + HOUR);
+
+	const struct job *there = cluster_plan(cluster, 1, NOW + 2 * HOUR);
+	const struct job *job = cluster_submit(cluster, 2, 1000, 600);
+
+	cluster->requests[2].required = cluster->each[1];
+	CHECK_INT(why(cluster, job), VERDICT_BLOCKED);
+	CHECK(diagnosis.blocker_count == 1 && diagnosis.blockers[0] == there);
+	CHECK(!diagnosis.reservation);
+}
+
+TEST(the_reservation_named_is_the_one_that_sets_the_advice)
+{
+	struct cluster *cluster = cluster_create(2);
+	const struct job *job = cluster_submit(cluster, 2, 1000, 600);
+	struct reservation both[] = {
+		{ "repair", cluster->all, .start = NOW + HOUR, .end = NOW + 2 * HOUR },
+		{ "class", cluster->each[1], .start = NOW, .end = NOW + HOUR },
+	};
+
+	cluster->snapshot.reservations = both;
+	cluster->snapshot.reservation_count = 2;
+	CHECK_INT(why(cluster, job), VERDICT_BLOCKED);
+	CHECK(diagnosis.reservation == &both[0]);
+	CHECK_TEXT(arguments(job, &diagnosis.to_start), " TimeLimit=00:58:00");
+}
+
 TEST(plans_of_jobs_behind_do_not_block)
 {
 	struct cluster *cluster = cluster_create(1);

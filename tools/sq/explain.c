@@ -116,8 +116,12 @@ static void shortage_explain(const struct diagnosis *diagnosis)
 static void blockers_explain(const struct diagnosis *diagnosis, time_t now)
 {
 	static const struct field fields[] = {
-		{ N_("JOBID"), SHRINKS }, { N_("USER"), 0 },       { N_("NAME"), SHRINKS },
-		{ N_("CORES"), RIGHT },   { N_("EST. START"), 0 }, { N_("NODES"), SHRINKS },
+		{ N_("JOBID"), SHRINKS | JOB_IDS },
+		{ N_("USER"), 0 },
+		{ N_("NAME"), SHRINKS },
+		{ N_("CORES"), RIGHT },
+		{ N_("EST. START"), 0 },
+		{ N_("NODES"), SHRINKS },
 	};
 	struct sheet *sheet = sheet_create(fields, ARRAY_SIZE(fields));
 
@@ -131,7 +135,7 @@ static void blockers_explain(const struct diagnosis *diagnosis, time_t now)
 		sheet_add(sheet, PLAIN, words_user(job->uid));
 		sheet_add(sheet, PLAIN, job->name);
 		sheet_add(sheet, PLAIN, words_count(job->cpus).text);
-		sheet_add(sheet, PLAIN, words_start(job_expected_start(job, now), now).text);
+		sheet_add(sheet, PLAIN, words_start(job_own_start(job, now), now).text);
 		sheet_add(sheet, PLAIN, job->nodes);
 	}
 	sheet_finish(sheet, NULL, "");
@@ -157,7 +161,9 @@ static void obstacle_explain(const struct snapshot *snapshot, const struct job *
 {
 	switch (diagnosis->obstacle) {
 	case OBSTACLE_UNKNOWN:
-		screen_say(PLAIN, "%s", _(diagnosis->reason->meaning));
+		/* Slurm gives a component that has room the reason of one that has none. */
+		if (!job->het_id || !job_competes(job))
+			screen_say(PLAIN, "%s", _(diagnosis->reason->meaning));
 		if (job->dependency)
 			screen_say(PLAIN, _("Its dependencies: %s"), job->dependency);
 		break;
@@ -193,7 +199,7 @@ static void obstacle_explain(const struct snapshot *snapshot, const struct job *
 static void outlook_explain(const struct snapshot *snapshot, const struct job *job,
                             const struct diagnosis *diagnosis)
 {
-	time_t now = snapshot->now, start = job_expected_start(job, now);
+	time_t now = snapshot->now, start = job_expected_start(snapshot, job);
 	unsigned long ahead = diagnosis->ahead.jobs;
 
 	if (diagnosis->reason->inquiry != ASK_NOTHING &&
@@ -206,6 +212,9 @@ static void outlook_explain(const struct snapshot *snapshot, const struct job *j
 		           ngettext("%lu job is ahead of it in %s.",
 		                    "%lu jobs are ahead of it in %s.", ahead),
 		           ahead, diagnosis->partition->name);
+	if (job->het_id)
+		screen_say(PLAIN, _("It starts only together with the other components of job %u."),
+		           job->het_id);
 	if (start > now)
 		screen_say(PLAIN, _("Slurm expects to start it at %s, in %s."),
 		           words_moment(start, now).text, words_duration(start - now).text);
@@ -232,7 +241,7 @@ static void change_explain(const char *lead, const char *command, const struct j
 		screen_say(PLAIN, "%s",
 		           change->one_task
 		                   ? _("This changes one task of the array, and leaves the others.")
-		                   : _("This changes every waiting task of the array."));
+		                   : _("This changes all the waiting tasks that it names."));
 	free(limits);
 }
 

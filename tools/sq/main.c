@@ -85,8 +85,9 @@ static bool option_refuse(int option, char **argv, struct error *err)
 
 	if (option == ':')
 		return fail(err, _("%s needs a value"), argv[optind - 1]);
+	/* For a long option, optopt is 0, or its own code if it was given a value in vain. */
 	return fail(err, _("unknown option '%s'; see --help"),
-	            optopt > 0 && optopt < OPTION_FIT ? letter : argv[optind - 1]);
+	            optopt >= OPTION_FIT || strchr("ahV", optopt) ? argv[optind - 1] : letter);
 }
 
 /* Leaves *view NULL if the option itself did all there was to do. */
@@ -146,6 +147,32 @@ static int complain(const struct error *err, int status)
 	return status;
 }
 
+/* ssh brings along the names of locales that a cluster often lacks. */
+static bool locale_names_utf8(void)
+{
+	static const char *const variables[] = { "LC_ALL", "LC_CTYPE", "LANG" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(variables); i++) {
+		const char *name = getenv(variables[i]);
+
+		if (name && *name)
+			return strcasestr(name, "utf");
+	}
+	return false;
+}
+
+static void locale_set(void)
+{
+	/* Not LC_NUMERIC: libslurm parses numbers with a point. */
+	if (!setlocale(LC_CTYPE, "") && locale_names_utf8())
+		setlocale(LC_CTYPE, "C.UTF-8");
+	/* Output is checked as UTF-8, so in GBK and the like it stays in English. */
+	if (screen_has_unicode())
+		setlocale(LC_MESSAGES, "");
+	bindtextdomain("slurm-sq", LOCALEDIR);
+	textdomain("slurm-sq");
+}
+
 int main(int argc, char **argv)
 {
 	view_fn *view = view_partitions;
@@ -155,13 +182,7 @@ int main(int argc, char **argv)
 	static char buffer[1 << 16];
 
 	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
-	/* Not LC_NUMERIC: libslurm parses numbers with a point. */
-	setlocale(LC_CTYPE, "");
-	/* Output is checked as UTF-8, so in GBK and the like it stays in English. */
-	if (screen_has_unicode())
-		setlocale(LC_MESSAGES, "");
-	bindtextdomain("slurm-sq", LOCALEDIR);
-	textdomain("slurm-sq");
+	locale_set();
 	if (!options_parse(argc, argv, &view, &options, &err))
 		return complain(&err, EXIT_USAGE);
 	if (view) {

@@ -12,6 +12,10 @@
 #define MAX_FIELDS 16
 /* In a pipe, one long cell pushes the rest of its own row and pads no other. */
 #define PADDED_WIDTH 48
+/* On a terminal, a cell is cut no shorter. */
+#define LEAST_WIDTH 8
+/* Joins the flags of a column that has nothing but dashes. */
+#define EMPTY 256
 
 struct cell {
 	const char *text, *color;
@@ -30,7 +34,8 @@ struct sheet {
 	struct row *headings, *last;
 	struct pool pool; /* of the rows and their text */
 	size_t widths[MAX_FIELDS];
-	bool shown[MAX_FIELDS];
+	size_t uncut[MAX_FIELDS]; /* the width that a column needs at least */
+	bool filled[MAX_FIELDS], shown[MAX_FIELDS];
 };
 
 static void row_add(struct sheet *sheet)
@@ -42,6 +47,18 @@ static void row_add(struct sheet *sheet)
 	sheet->last = row;
 }
 
+/* Outside UTF-8, libsmartcols would print four columns for each byte of any other character. */
+static size_t ascii_keep(char *text)
+{
+	char *end = text;
+
+	for (const char *c = text; *c; c++)
+		if ((*c & 0xc0) != 0x80)
+			*end++ = (char)(*c & 0x80 ? '?' : *c);
+	*end = '\0';
+	return (size_t)(end - text);
+}
+
 static void cell_add(struct sheet *sheet, const char *color, const char *text)
 {
 	size_t length = text_plain_length(text), width = length, field = sheet->next_field;
@@ -49,6 +66,8 @@ static void cell_add(struct sheet *sheet, const char *color, const char *text)
 
 	if (text[length]) {
 		length = strlen(text_sanitize(copy));
+		if (sheet->screen_width && !screen_has_unicode())
+			length = ascii_keep(copy);
 		width = words_width(copy, length);
 	}
 	if (field == 0)
@@ -66,10 +85,8 @@ struct sheet *sheet_create(const struct field *fields, size_t count)
 	*sheet = (struct sheet){ .fields = fields,
 		                 .field_count = count,
 		                 .screen_width = screen_width() };
-	for (size_t f = 0; f < count; f++) {
+	for (size_t f = 0; f < count; f++)
 		cell_add(sheet, DIM, *fields[f].heading ? _(fields[f].heading) : "");
-		sheet->shown[f] = !(fields[f].flags & (OPTIONAL | BAR));
-	}
 	return sheet;
 }
 
@@ -80,7 +97,7 @@ bool sheet_has_color(const struct sheet *sheet)
 
 void sheet_add(struct sheet *sheet, const char *color, const char *text)
 {
-	sheet->shown[sheet->next_field] |= text != NULL;
+	sheet->filled[sheet->next_field] |= text != NULL;
 	cell_add(sheet, text ? color : DIM, text ? text : "-");
 }
 
@@ -133,42 +150,28 @@ static void sheet_print_padded(const struct sheet *sheet)
 	free(line);
 }
 
-static size_t sheet_width(const struct sheet *sheet, size_t gap)
+/* With the cells cut to so many columns, where they may be. */
+static size_t column_width(const struct sheet *sheet, size_t field, size_t cut)
+{
+	if (!(sheet->fields[field].flags & SHRINKS))
+		return sheet->widths[field];
+	return smaller(sheet->widths[field], larger(sheet->uncut[field], cut));
+}
+
+static bool sheet_fits(const struct sheet *sheet, size_t gap, size_t cut)
 {
 	size_t width = 0;
 
 	for (size_t f = 0; f < sheet->field_count; f++)
-		width += sheet->shown[f] ? sheet->widths[f] + gap : 0;
-	return width - gap;
-}
-
-/* Narrows the widest column that may shrink, but not below the least given. */
-static bool sheet_shrink(struct sheet *sheet, size_t least)
-{
-	size_t *widest = NULL;
-
-	for (size_t f = 0; f < sheet->field_count; f++)
-		if (sheet->shown[f] && (sheet->fields[f].flags & SHRINKS) &&
-		    sheet->widths[f] > least && (!widest || sheet->widths[f] > *widest))
-			widest = &sheet->widths[f];
-	if (widest)
-		--*widest;
-	return widest;
-}
-
-static bool column_varies(const struct sheet *sheet, size_t field)
-{
-	for (const struct row *row = sheet->headings->next; row->next; row = row->next)
-		if (strcmp(row->cells[field].text, row->next->cells[field].text) != 0)
-			return true;
-	return false;
+		width += sheet->shown[f] ? column_width(sheet, f, cut) + gap : 0;
+	return width - gap <= sheet->screen_width;
 }
 
 static bool sheet_drop(struct sheet *sheet, unsigned flags)
 {
 	for (size_t f = sheet->field_count; f--;) {
-		if (sheet->shown[f] && (sheet->fields[f].flags & flags) &&
-		    !(flags == REPEATS && column_varies(sheet, f))) {
+		if (sheet->shown[f] &&
+		    ((sheet->fields[f].flags | (sheet->filled[f] ? 0 : EMPTY)) & flags)) {
 			sheet->shown[f] = false;
 			return true;
 		}
@@ -176,24 +179,50 @@ static bool sheet_drop(struct sheet *sheet, unsigned flags)
 	return false;
 }
 
+/* A job's number is of no use in part. */
+static size_t ids_width(const struct sheet *sheet, size_t field)
+{
+	size_t width = 0;
+
+	for (const struct row *row = sheet->headings->next; row; row = row->next) {
+		const char *id = row->cells[field].text;
+		size_t length = strcspn(id, "[");
+
+		width = larger(width, length + (id[length] ? 2 : 0));
+	}
+	return width;
+}
+
 /* Gives up what matters least until the table fits, and returns the gap between columns. */
 static size_t sheet_fit(struct sheet *sheet)
 {
-	static const struct {
-		size_t gap, least_width;
+	static const struct step {
+		size_t gap, cut;
 		unsigned dropped;
 	} steps[] = {
-		{ 2, 24, 0 }, { 2, 24, SPARE | BAR }, { 1, 18, 0 }, { 1, 18, REPEATS }, { 1, 6, 0 },
+		{ 2, 24, SPARE | BAR },
+		{ 1, 18, KNOWN },
+		{ 1, LEAST_WIDTH, EMPTY },
+		{ 1, LEAST_WIDTH, MINOR },
 	};
+	size_t gap = 0, cut = 0;
 
-	for (size_t s = 0; s < ARRAY_SIZE(steps); s++) {
-		do {
-			if (sheet_width(sheet, steps[s].gap) <= sheet->screen_width)
-				return steps[s].gap;
-		} while (sheet_drop(sheet, steps[s].dropped) ||
-		         sheet_shrink(sheet, steps[s].least_width));
+	for (size_t f = 0; f < sheet->field_count; f++)
+		if (sheet->fields[f].flags & JOB_IDS)
+			sheet->uncut[f] = ids_width(sheet, f);
+	for (const struct step *step = steps; step < steps + ARRAY_SIZE(steps); step++) {
+		gap = step->gap;
+		cut = step->cut;
+		while (!sheet_fits(sheet, gap, cut) && sheet_drop(sheet, step->dropped))
+			continue;
+		if (sheet_fits(sheet, gap, cut))
+			break;
 	}
-	return 1;
+	while (cut < sheet->screen_width && sheet_fits(sheet, gap, cut + 1))
+		cut++;
+	for (size_t f = 0; f < sheet->field_count; f++)
+		sheet->widths[f] = column_width(sheet, f, cut);
+	return gap;
 }
 
 /* A cut cell says so. */
@@ -238,6 +267,8 @@ static void sheet_print_fitted(struct sheet *sheet)
 
 void sheet_finish(struct sheet *sheet, const char *title, const char *if_empty)
 {
+	for (size_t f = 0; f < sheet->field_count; f++)
+		sheet->shown[f] = sheet->filled[f] || !(sheet->fields[f].flags & (OPTIONAL | BAR));
 	if (title)
 		screen_say(BOLD, "%s", title);
 	if (!sheet->headings->next)

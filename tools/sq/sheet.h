@@ -5,11 +5,13 @@
 
 enum {
 	RIGHT = 1,
-	SHRINKS = 2,  /* its cells may be cut on a narrow terminal */
-	OPTIONAL = 4, /* left out if all its cells are NULL */
-	SPARE = 8,    /* left out on a narrow terminal, the last one first */
-	REPEATS = 16, /* the same, but only if all its cells are equal */
-	BAR = 32,     /* only on a terminal */
+	SHRINKS = 2,   /* its cells may be cut on a narrow terminal */
+	OPTIONAL = 4,  /* left out if all its cells are NULL */
+	SPARE = 8,     /* left out on a narrow terminal, the last one first */
+	KNOWN = 16,    /* the same, a little later: the reader knows what it holds */
+	MINOR = 32,    /* the same, but only if cutting cells is not enough */
+	BAR = 64,      /* only on a terminal */
+	JOB_IDS = 128, /* only the lists of tasks in brackets may be cut */
 };
 
 struct field {

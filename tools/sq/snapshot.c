@@ -1,5 +1,6 @@
 #include "tools/sq/snapshot.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/array.h"
@@ -80,13 +81,32 @@ bool job_competes(const struct job *job)
 }
 
 /* The controller reports an estimate that has passed as "now", whatever stopped the job since. */
-time_t job_expected_start(const struct job *job, time_t now)
+time_t job_own_start(const struct job *job, time_t now)
 {
 	if (!job->start || !job->priority)
 		return 0;
 	if (job->start > now)
 		return job->start;
 	return job_competes(job) ? now : 0;
+}
+
+/* The controller lists the components of a job together, and starts them with the last. */
+time_t job_expected_start(const struct snapshot *snapshot, const struct job *job)
+{
+	const struct job *part = job, *end = snapshot->jobs + snapshot->job_count;
+	time_t start = job_own_start(job, snapshot->now);
+
+	if (!job->het_id)
+		return start;
+	while (part > snapshot->jobs && part[-1].het_id == job->het_id)
+		part--;
+	for (; start && part < end && part->het_id == job->het_id; part++) {
+		time_t other = job_own_start(part, snapshot->now);
+
+		if (!other || other > start)
+			start = other;
+	}
+	return start;
 }
 
 uint64_t job_task_count(const struct job *job)
@@ -96,11 +116,19 @@ uint64_t job_task_count(const struct job *job)
 
 bool job_matches(const struct job *job, const struct job_id *id)
 {
-	if (id->separator == '+')
-		return job->het_id == id->number && job->het_offset == id->part;
-	if (id->separator != '_')
-		return job->id == id->number || job->array_id == id->number;
-	return job->array_id == id->number &&
-	       (job->tasks ? tasks_count(job->tasks, id->part, id->part) > 0
-	                   : job->task == id->part);
+	if (id->is_component)
+		return job->het_id == id->number && job->het_offset == id->component;
+	if (!id->tasks)
+		return job->id == id->number || job->array_id == id->number ||
+		       job->het_id == id->number;
+	if (job->array_id != id->number)
+		return false;
+	if (!job->tasks)
+		return tasks_count(id->tasks, job->task, job->task);
+
+	char *named = tasks_among(job->tasks, id->tasks);
+	bool any = *named;
+
+	free(named);
+	return any;
 }

@@ -153,7 +153,9 @@ int job_order(const struct job *a, const struct job *b);
 bool job_competes(const struct job *job);
 
 /* When a pending job is expected to start: now if it is due, and 0 if there is no estimate. */
-time_t job_expected_start(const struct job *job, time_t now);
+time_t job_expected_start(const struct snapshot *snapshot, const struct job *job);
+/* The same, if it need not wait for the other components of a heterogeneous job. */
+time_t job_own_start(const struct job *job, time_t now);
 
 /* How many jobs a record stands for: more than one for an array's waiting tasks. */
 uint64_t job_task_count(const struct job *job);

@@ -104,18 +104,29 @@ uint64_t tasks_count(const char *tasks, uint32_t first, uint32_t last)
 	return count;
 }
 
-char *tasks_for_scontrol(const char *tasks)
+static bool tasks_have(const char *tasks, uint64_t task)
+{
+	return !tasks || tasks_count(tasks, (uint32_t)task, (uint32_t)task);
+}
+
+char *tasks_among(const char *tasks, const char *others)
 {
 	char *list;
 	size_t length;
 	FILE *out = alloc_check(open_memstream(&list, &length));
 
 	for (struct stride stride; stride_take(&tasks, &stride);) {
-		if (stride.step == 1 && stride.from < stride.to)
-			fprintf(out, "%" PRIu32 "-%" PRIu32 ",", stride.from, stride.to);
-		else
-			for (uint64_t task = stride.from; task <= stride.to; task += stride.step)
-				fprintf(out, "%" PRIu64 ",", task);
+		for (uint64_t task = stride.from; task <= stride.to; task += stride.step) {
+			uint64_t first = task;
+
+			if (!tasks_have(others, task))
+				continue;
+			while (stride.step == 1 && task < stride.to && tasks_have(others, task + 1))
+				task++;
+			if (first < task)
+				fprintf(out, "%" PRIu64 "-", first);
+			fprintf(out, "%" PRIu64 ",", task);
+		}
 	}
 	alloc_require(fclose(out) == 0);
 	list[length - (length > 0)] = '\0';
@@ -166,14 +177,21 @@ bool job_id_parse(const char *text, struct job_id *id)
 	*id = (struct job_id){ 0 };
 	if (!number_take(&text, &id->number) || !id->number)
 		return false;
-	/* The waiting tasks of an array, pasted from a table, mean the array. */
-	if (strncmp(text, "_[", 2) == 0)
-		return true;
-	if (*text == '_' || *text == '+') {
-		id->separator = *text++;
-		if (!number_take(&text, &id->part))
-			return false;
+	if (strncmp(text, "_[", 2) == 0) {
+		id->tasks = text += 2;
+		for (struct stride stride; stride_take(&text, &stride);)
+			continue;
+		/* A throttle comes along when the id is pasted from a table. */
+		number_take_after(&text, '%', &(uint32_t){ 0 });
+		return strspn(id->tasks, DIGITS) && strcmp(text, "]") == 0;
 	}
+	if (*text == '_') {
+		id->tasks = ++text;
+		return number_take(&text, &(uint32_t){ 0 }) && !*text;
+	}
+	id->is_component = *text == '+';
+	if (id->is_component && !number_take_after(&text, '+', &id->component))
+		return false;
 	return !*text;
 }
 

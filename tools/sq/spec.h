@@ -13,17 +13,21 @@ uint64_t tres_count(const char *list, const char *name);
 
 /* How many of an array's tasks, such as 1-9:2,20%4, lie between first and last. */
 uint64_t tasks_count(const char *tasks, uint32_t first, uint32_t last);
-/* The same tasks without a stride or a throttle, which scontrol refuses. The caller frees it. */
-char *tasks_for_scontrol(const char *tasks);
+/*
+ * Those of the tasks that are also among the others, or all if that is NULL, without a stride or a
+ * throttle, which scontrol refuses. The caller frees it.
+ */
+char *tasks_among(const char *tasks, const char *others);
 
 /* Whether features_match() understands a --constraint: names, & , | and one level of (). */
 bool features_are_simple(const char *expression);
 bool features_match(const char *expression, const char *features);
 
-/* 123, the array task 123_4, or the heterogeneous component 123+1. */
+/* 123, the array tasks 123_4 or 123_[4-9], or the heterogeneous component 123+1. */
 struct job_id {
-	uint32_t number, part;
-	char separator; /* or 0 */
+	uint32_t number, component;
+	bool is_component;
+	const char *tasks; /* points into the text; NULL unless it names some */
 };
 
 bool job_id_parse(const char *text, struct job_id *id);

@@ -145,9 +145,9 @@ static const struct field node_fields[] = {
 	{ N_("STATE"), 0 },
 	{ N_("CORES(U/I/O/T)"), RIGHT },
 	{ "", BAR },
-	{ N_("GPUS"), RIGHT | OPTIONAL },
-	{ N_("LOAD"), RIGHT },
-	{ N_("MEM(MB)"), RIGHT },
+	{ N_("GPUS"), RIGHT | OPTIONAL | MINOR },
+	{ N_("LOAD"), RIGHT | MINOR },
+	{ N_("MEM(MB)"), RIGHT | MINOR },
 	{ N_("FREE(MB)"), RIGHT },
 	{ N_("REASON"), SHRINKS },
 };
@@ -170,11 +170,15 @@ static void node_row(struct sheet *sheet, const struct node *node, const char *p
 	sheet_add(sheet, YELLOW, node->reason);
 }
 
-static void node_json(const struct node *node, const char *partitions, const struct usage *usage)
+static void node_json(const struct snapshot *snapshot, const struct node *node,
+                      const char *partitions, const struct usage *usage)
 {
 	json_open(NULL, '{');
 	json_string("node", node->name);
-	json_names("partitions", partitions);
+	if (snapshot->partitions_hidden)
+		json_null("partitions");
+	else
+		json_names("partitions", partitions);
 	json_string("state", node->state);
 	usage_json(usage);
 	json_hundredths("load", node->load);
@@ -240,9 +244,11 @@ static void nodes_print(const struct snapshot *snapshot, const struct options *o
 		if (!node->healthy && !options->subject)
 			left_out++;
 		else if (sheet)
-			node_row(sheet, node, members[i].partitions, &usage);
+			node_row(sheet, node,
+			         snapshot->partitions_hidden ? _("unknown") : members[i].partitions,
+			         &usage);
 		else
-			node_json(node, members[i].partitions, &usage);
+			node_json(snapshot, node, members[i].partitions, &usage);
 	}
 	if (!sheet) {
 		json_close(']');

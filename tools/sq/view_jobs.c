@@ -12,30 +12,32 @@
 #include "tools/sq/spec.h"
 #include "tools/sq/view.h"
 
-#define JOB_FIELDS                                                                                 \
-	{ N_("JOBID"), SHRINKS }, { N_("USER"), REPEATS }, { N_("PARTITION"), SHRINKS },           \
-		{ N_("NAME"), SHRINKS }, { N_("CORES"), RIGHT },                                   \
-	{                                                                                          \
-		N_("GPUS"), RIGHT | OPTIONAL                                                       \
-	}
+/* clang-format off */
+#define JOB_FIELDS(user_flags)                                                                     \
+	{ N_("JOBID"), SHRINKS | JOB_IDS },                                                        \
+	{ N_("USER"), user_flags },                                                                \
+	{ N_("PARTITION"), SHRINKS },                                                              \
+	{ N_("NAME"), SHRINKS },                                                                   \
+	{ N_("CORES"), RIGHT },                                                                    \
+	{ N_("GPUS"), RIGHT | OPTIONAL | MINOR }
+
+#define PENDING_FIELDS(user_flags)                                                                 \
+	JOB_FIELDS(user_flags),                                                                    \
+	{ N_("LIMIT"), RIGHT | MINOR },                                                            \
+	{ N_("EST. START"), 0 },                                                                   \
+	{ N_("WAIT"), RIGHT | MINOR },                                                             \
+	{ N_("REASON"), SHRINKS }
+/* clang-format on */
 
 static const struct field running_fields[] = {
-	JOB_FIELDS,
-	{ N_("ELAPSED"), RIGHT },
-	{ N_("REMAINING"), RIGHT },
-	{ "", BAR },
-	{ N_("EST. END"), 0 },
-	{ N_("NODES"), SHRINKS },
+	JOB_FIELDS(KNOWN),          { N_("ELAPSED"), RIGHT | MINOR },
+	{ N_("REMAINING"), RIGHT }, { "", BAR },
+	{ N_("EST. END"), MINOR },  { N_("NODES"), SHRINKS },
 	{ N_("STATE"), OPTIONAL },
 };
 
-static const struct field pending_fields[] = {
-	JOB_FIELDS,
-	{ N_("LIMIT"), RIGHT },
-	{ N_("EST. START"), 0 },
-	{ N_("WAIT"), RIGHT },
-	{ N_("REASON"), SHRINKS },
-};
+static const struct field pending_fields[] = { PENDING_FIELDS(KNOWN) };
+static const struct field queue_fields[] = { PENDING_FIELDS(SHRINKS) };
 
 static int job_compare(const void *a, const void *b)
 {
@@ -128,9 +130,10 @@ static const char *reason_color(const struct job *job)
 	return reason_of(job)->verdict == VERDICT_IMPOSSIBLE ? RED : YELLOW;
 }
 
-static void pending_row(struct sheet *sheet, const struct job *job, time_t now, bool stands_out)
+static void pending_row(struct sheet *sheet, const struct snapshot *snapshot, const struct job *job,
+                        bool stands_out)
 {
-	time_t start = job_expected_start(job, now);
+	time_t now = snapshot->now, start = job_expected_start(snapshot, job);
 
 	job_row(sheet, job, stands_out);
 	sheet_add(sheet, job->minutes == NO_LIMIT ? YELLOW : PLAIN, words_limit(job->minutes).text);
@@ -142,9 +145,9 @@ static void pending_row(struct sheet *sheet, const struct job *job, time_t now, 
 	sheet_add(sheet, sheet_has_color(sheet) ? reason_color(job) : PLAIN, job->reason_text);
 }
 
-static void pending_json(const struct job *job, time_t now)
+static void pending_json(const struct snapshot *snapshot, const struct job *job)
 {
-	time_t start = job_expected_start(job, now);
+	time_t now = snapshot->now, start = job_expected_start(snapshot, job);
 
 	job_json_open(job);
 	json_count("tasks", job_task_count(job));
@@ -174,20 +177,23 @@ static void running_print(struct job_list list, time_t now, bool json)
 	putchar('\n');
 }
 
-static void pending_print(struct job_list list, time_t now, bool json, uid_t stands_out)
+static void pending_print(const struct snapshot *snapshot, struct job_list list, bool json,
+                          bool of_everyone)
 {
 	if (json) {
 		json_open("pending", '[');
 		for (size_t j = 0; j < list.count; j++)
-			pending_json(list.jobs[j], now);
+			pending_json(snapshot, list.jobs[j]);
 		json_close(']');
 		return;
 	}
 
-	struct sheet *sheet = sheet_create(pending_fields, ARRAY_SIZE(pending_fields));
+	struct sheet *sheet = sheet_create(of_everyone ? queue_fields : pending_fields,
+	                                   ARRAY_SIZE(pending_fields));
+	uid_t stands_out = of_everyone ? getuid() : NO_OWNER;
 
 	for (size_t j = 0; j < list.count; j++)
-		pending_row(sheet, list.jobs[j], now, list.jobs[j]->uid == stands_out);
+		pending_row(sheet, snapshot, list.jobs[j], list.jobs[j]->uid == stands_out);
 	sheet_finish(sheet, _("Pending jobs"), _("None."));
 }
 
@@ -239,7 +245,7 @@ bool view_user(struct snapshot *snapshot, const struct options *options, struct 
 	if (options->json)
 		json_open(NULL, '{');
 	running_print(running, snapshot->now, options->json);
-	pending_print(pending, snapshot->now, options->json, NO_OWNER);
+	pending_print(snapshot, pending, options->json, false);
 	view_hints(snapshot, pending, options->json);
 	if (options->json)
 		json_close('}');
@@ -259,7 +265,7 @@ bool view_queue(struct snapshot *snapshot, const struct options *options, struct
 		json_open(NULL, '{');
 		json_boolean("others_hidden", snapshot->jobs_hidden);
 	}
-	pending_print(pending, snapshot->now, options->json, getuid());
+	pending_print(snapshot, pending, options->json, true);
 	if (options->json)
 		json_close('}');
 	else if (snapshot->jobs_hidden)

@@ -7,19 +7,44 @@
 #include "tools/sq/spec.h"
 #include "tools/sq/view.h"
 
-/* Of an array's records, the one that is next to start. */
-static const struct job *job_pick(const struct snapshot *snapshot, const struct job_id *id)
+/* Of an array's records, the next to start; of a heterogeneous job's, the one that holds it up. */
+static bool tells_more(const struct job *job, const struct job *other, time_t now)
 {
-	const struct job *best = NULL;
+	if (job->phase != other->phase)
+		return job->phase < other->phase;
+	if (!job->het_id)
+		return job_order(job, other) < 0;
+
+	time_t start = job_own_start(job, now), other_start = job_own_start(other, now);
+
+	return other_start && (!start || start > other_start);
+}
+
+/* The answer, and above all its commands, must be about no task but those asked about. */
+static void job_narrow(struct job *job, const char *tasks)
+{
+	char *named = tasks_among(job->tasks, tasks);
+
+	job->tasks = named;
+	if (job_task_count(job) == 1) {
+		job->task = (uint32_t)strtoul(named, NULL, 10);
+		job->tasks = NULL;
+		free(named);
+	}
+}
+
+static const struct job *job_pick(struct snapshot *snapshot, const struct job_id *id)
+{
+	struct job *best = NULL;
 
 	for (size_t j = 0; j < snapshot->job_count; j++) {
-		const struct job *job = &snapshot->jobs[j];
+		struct job *job = &snapshot->jobs[j];
 
-		if (job_matches(job, id) &&
-		    (!best || job->phase < best->phase ||
-		     (job->phase == best->phase && job_order(job, best) < 0)))
+		if (job_matches(job, id) && (!best || tells_more(job, best, snapshot->now)))
 			best = job;
 	}
+	if (best && best->tasks && id->tasks)
+		job_narrow(best, id->tasks);
 	return best;
 }
 
@@ -57,7 +82,7 @@ static void diagnosis_json(const struct snapshot *snapshot, const struct job *jo
 	json_string("reason", job->reason);
 	json_string("reason_text", job->reason_text);
 	json_string("dependency", job->dependency);
-	json_time("expected_start", pending ? job_expected_start(job, snapshot->now) : 0);
+	json_time("expected_start", pending ? job_expected_start(snapshot, job) : 0);
 	json_open("short_of", '[');
 	for (enum resource r = 0; r < MINUTES; r++)
 		if (diagnosis->short_of & (1U << r))
@@ -83,16 +108,14 @@ static void diagnosis_json(const struct snapshot *snapshot, const struct job *jo
 }
 
 /* An array's own id would also reach its running tasks, and could cut their time. */
-static char *target_create(const struct job *job, const struct job_id *id, bool one_task)
+static char *target_create(const struct job *job, bool one_task)
 {
 	if (!job->tasks)
 		return alloc_copy(words_job_id(job));
-	if (id->separator == '_')
-		return alloc_printf("%u_%u", job->array_id, id->part);
 	if (one_task)
 		return alloc_printf("%u_%lu", job->array_id, strtoul(job->tasks, NULL, 10));
 
-	char *tasks = tasks_for_scontrol(job->tasks);
+	char *tasks = tasks_among(job->tasks, NULL);
 	char *target = alloc_printf("%u_[%s]", job->array_id, tasks);
 
 	free(tasks);
@@ -109,41 +132,37 @@ static char *command_create(const char *verb, char *target, const char *argument
 	return command;
 }
 
-static char *remedy_command(const struct job *job, const struct job_id *id,
-                            const struct reason *reason)
+static char *remedy_command(const struct job *job, const struct reason *reason)
 {
 	bool of_array = strstr(reason->argument, "ArrayTaskThrottle");
 
 	return command_create(reason->verb,
 	                      of_array ? alloc_printf("%u", job->array_id)
-	                               : target_create(job, id, false),
+	                               : target_create(job, false),
 	                      reason->argument);
 }
 
-static char *change_command(const struct job *job, const struct job_id *id, struct change *change)
+static char *change_command(const struct job *job, const struct change *change)
 {
 	if (change->merit <= 0)
 		return NULL;
-	change->one_task |= id->separator == '_';
 
 	char *arguments = change_arguments(job->request, &change->request);
-	char *command =
-		command_create("update", target_create(job, id, change->one_task), arguments);
+	char *command = command_create("update", target_create(job, change->one_task), arguments);
 
 	free(arguments);
 	return command;
 }
 
 /* Slurm refuses every update of a job from scrontab. */
-static struct commands commands_create(const struct job *job, const struct job_id *id,
-                                       struct diagnosis *diagnosis)
+static struct commands commands_create(const struct job *job, const struct diagnosis *diagnosis)
 {
 	if (job->phase != JOB_IS_PENDING || job->from_scrontab)
 		return (struct commands){ 0 };
 	return (struct commands){
-		.to_start = change_command(job, id, &diagnosis->to_start),
-		.to_queue = diagnosis->reason->verb ? remedy_command(job, id, diagnosis->reason)
-		                                    : change_command(job, id, &diagnosis->to_queue),
+		.to_start = change_command(job, &diagnosis->to_start),
+		.to_queue = diagnosis->reason->verb ? remedy_command(job, diagnosis->reason)
+		                                    : change_command(job, &diagnosis->to_queue),
 	};
 }
 
@@ -164,7 +183,7 @@ bool view_why(struct snapshot *snapshot, const struct options *options, struct e
 		return false;
 
 	struct diagnosis diagnosis = why_diagnose(snapshot, job);
-	struct commands commands = commands_create(job, &id, &diagnosis);
+	struct commands commands = commands_create(job, &diagnosis);
 
 	if (options->json)
 		diagnosis_json(snapshot, job, &diagnosis, &commands);

@@ -64,20 +64,27 @@ static void blocker_add(struct diagnosis *diagnosis, const struct job *job)
 		blockers[diagnosis->blocker_count++] = job;
 }
 
-/* Whatever claims a node that has room for the job, before the job could end. */
+/*
+ * Whatever claims a node that the job could have, before the job could end. Of reservations, that
+ * is the one that leaves it most time.
+ */
 static void blockers_find(struct diagnosis *diagnosis, const struct room *room,
                           const struct request *request)
 {
+	bool names_all = room->required >= smaller(request->max_nodes, request->tasks);
+
 	for (size_t i = 0; i < room->count; i++) {
 		const struct gap *gap = &room->gaps[i];
+		const struct reservation *reservation = gap->hold->reservation;
 
-		if (gap->hold->minutes >= request->minutes ||
+		if (gap->hold->minutes >= request->minutes || (names_all && !gap->required) ||
 		    !gap_capacity(room, gap, request, BUSY | CAPS))
 			continue;
 		if (gap->hold->job)
 			blocker_add(diagnosis, gap->hold->job);
-		else if (gap->hold->reservation)
-			diagnosis->reservation = gap->hold->reservation;
+		else if (reservation && (!diagnosis->reservation ||
+		                         reservation->start > diagnosis->reservation->start))
+			diagnosis->reservation = reservation;
 	}
 }
 

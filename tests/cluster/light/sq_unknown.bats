@@ -35,6 +35,8 @@ teardown() { /src/scripts/cluster/light stop; }
 	LIGHT_SLURMD=no sq_cluster PrivateData=partitions
 	job=$(submit alice -H)
 	same null "$(field .partitions)"
+	same null "$(field '.nodes[].partitions' -w node1)"
+	as alice sq -w node1 | grep -E '^node1 +unknown +[a-z]'
 	same "$job" "$(field '.pending[].id' -u)"
 }
 

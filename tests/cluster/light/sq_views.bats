@@ -8,7 +8,7 @@ setup_file() {
 		NodeName=node1 Name=gpu Type=a File=/dev/nvidia[0-2]
 		NodeName=node1 Name=gpu Type=b File=/dev/nvidia3
 	EOF
-	/src/scripts/cluster/light start JobSubmitPlugins= \
+	/src/scripts/cluster/light start JobSubmitPlugins= FirstJobId=12345678 \
 		'NodeName=node1 Port=7001 CPUs=8 RealMemory=16000 MemSpecLimit=1000 Gres=gpu:a:3,gpu:b:1' \
 		'NodeName=node[2-5] Port=[7002-7005] CoresPerSocket=4 ThreadsPerCore=2 RealMemory=8000' \
 		'PartitionName=main Nodes=node[1-4] Default=YES MaxTime=2-0' \
@@ -101,13 +101,27 @@ cores='(.cores | "\(.used)/\(.idle)/\(.other)/\(.total)")'
 	[[ $(sq) != *$'\e'* && $(sq) != *█* ]]
 }
 
-@test "every view fits 80 columns in both languages" {
-	for language in C.UTF-8 zh_CN.UTF-8; do
-		for view in '' -w '-w node3' '-u alice' -a -h; do
-			width=$(on_terminal 80 "NO_COLOR=1 LANG=$language sq $view" | wc -L)
-			((width > 50 && width <= 80))
+@test "every view fits 80 and 60 columns in both languages" {
+	for language in C.UTF-8 zh_CN.UTF-8 C; do
+		for view in '' -w '-w node3' '-u alice' -a; do
+			for columns in 80 60; do
+				width=$(on_terminal $columns "NO_COLOR=1 LANG=$language sq $view" | wc -L)
+				((width > 40 && width <= columns)) || ! echo "$language $view: $width"
+			done
 		done
+		(($(LANG=$language sq -h | wc -L) <= 80))
 	done
+}
+
+@test "a narrow terminal keeps the numbers of jobs whole, and whose they are in the queue" {
+	same "$(field '.running[].id' -u)" \
+		"$(on_terminal 60 'NO_COLOR=1 sq -u alice' | sed '/^$/q' | grep -o '^[0-9][^ ]*')"
+	on_terminal 60 'NO_COLOR=1 sq -ap gpu' | grep -w alice
+}
+
+@test "names stay readable in a UTF-8 locale that is not installed" {
+	on_terminal 200 'LANG=xx_XX.UTF-8 sq -a' | grep -F 一个很长
+	same "$(sq -a | grep 一个)" "$(LANG=xx_XX.UTF-8 sq -a | grep 一个)"
 }
 
 @test "Chinese has its headings, aligned, and the same JSON keys" {
@@ -139,6 +153,8 @@ cores='(.cores | "\(.used)/\(.idle)/\(.other)/\(.total)")'
 	refuses 2 'choose only one of -w, -u, -a, --fit and --why' -w -a
 	refuses 2 "unknown option '-z'; see --help" -z
 	refuses 2 "unknown option '--zz'; see --help" --zz
+	refuses 2 "unknown option '--all=1'; see --help" --all=1
+	refuses 2 "unknown option '-?'; see --help" -中
 	refuses 2 '--why needs a value' --why
 	refuses 2 "unexpected argument 'main'; see --help" main
 	run -1 bash -c 'sq >/dev/full'
@@ -158,6 +174,6 @@ cores='(.cores | "\(.used)/\(.idle)/\(.other)/\(.total)")'
 	same gpu "${COMPREPLY[*]}"
 	same "$(sq -h | grep -oP '^  \Ksq .*?(?=  )')" "$(tr -d '\134' </src/man/slurm-sq.1 |
 		sed -n "s/(aq/'/g; /^sq /p")"
-	while read -r example; do eval "${example/1234/1}"; done < <(sq -h | grep -oP '^  \Ksq .*?(?=  )')
+	while read -r example; do eval "${example/1234/12345678}"; done < <(sq -h | grep -oP '^  \Ksq .*?(?=  )')
 	[[ $(slurm-sq --version) == 'slurm-sq (slurm-guard) '[0-9]* ]]
 }

@@ -72,6 +72,26 @@ follow() { as alice bash -c "$(why ".$1 // \"false\"" "$2")"; }
 	same not_waiting "$(why .verdict "${job}_1")"
 }
 
+@test "advice about some tasks of an array touches no others" {
+	job=$(submit alice -a 1-9 -t 5 --hold)
+	same "[\"${job}_[4-5,9]\",\"scontrol release '${job}_[4-5,9]'\"]" \
+		"$(why '[.id, .to_queue]' "${job}_[4-5,9-20%2]")"
+	same "[\"${job}_3\",\"scontrol release ${job}_3\"]" "$(why '[.id, .to_queue]' "${job}_3")"
+	refuses 1 "there is no job ${job}_[10-20]; sacct knows those that have ended" --why "${job}_[10-20]"
+	follow to_queue "${job}_[4-5]"
+	await_state "${job}_4" RUNNING
+	same 7 "$(squeue -hr -j "$job" -o %r | grep -c JobHeldUser)"
+}
+
+@test "a heterogeneous job waits for its last component" {
+	job=$(as alice sbatch --parsable -D /tmp -t 5 --mem=100 : -t 5 --mem=100 -c 8 -w node1 <<<'#!/bin/sh')
+	await_plan "$job+1"
+	same "$job+1" "$(why .id "$job")"
+	same '[true,true]' "$(field "[.pending[] | select(.id | startswith(\"$job+\")) | .wait_seconds > 600]" -u)"
+	as alice sq --why "$job+0" | grep "only together with the other components of job $job"
+	run -1 grep 'in use' <(as alice sq --why "$job+0")
+}
+
 @test "fewer nodes give a job no number of tasks that it did not state" {
 	# shellcheck disable=SC2016 # for the job
 	job=$(submit alice -a 1-2 -N 2 -t 10 --wrap 'test -z "$SLURM_NTASKS" && srun true')
