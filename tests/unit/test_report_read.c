@@ -69,6 +69,13 @@ TEST(a_saved_file_reads_the_same_however_it_was_saved)
 {
 	static const char *const files[] = {
 		HEADER ROWS,
+		/* Joined from Windows, with other columns in the second file. */
+		"\xef\xbb\xbfJobID|User|Partition|State|Submit|Start|Timelimit|Elapsed|NCPUS\n"
+		"\xef\xbb\xbf" HEADER ROWS,
+		/* Each row in one cell. */
+		HEADER
+		"\"7|al|cpu,gpu|TIMEOUT|1705154400|1705154700|00:30:09|00:30:00|1024|4G|\"\r\n"
+		"7.0|||FAILED|1705154700|1705154700|00:30:09||1024||1.50G\r\n",
 		"My jobs\n\n" HEADER "\n" ROWS HEADER "||||||||||\n",
 		/* Other columns in another order, the step first, and a name with a '|'. */
 		"MaxRSS|TimelimitRaw|JobName|End|Start|Submit|AllocTRES|State|Partition|User|JobIDRaw|\r"
@@ -301,9 +308,9 @@ TEST(any_free_text_may_hold_the_delimiter)
 
 TEST(a_trace_is_read_as_its_format_says)
 {
-	REQUIRE(read_text("; MaxProcs: 64\n; MaxNodes: 8\n; MaxRuntime: 7200\n"
+	REQUIRE(read_text("; MaxProcs: 64\n; MaxNodes: 8\n; MaxRuntime : 7200\n"
 	                  "1 0 5 100 4 97.5 2048 3 100 4096 0 9 1 -1 -1 2 -1 -1\n"
-	                  "1 0 5 40 4 -1 -1 4 100 -1 2 9 1 -1 -1 2 -1 -1\n"
+	                  "1 -1 5 40 4 .5 -1 4 100 -1 3 9 1 -1 -1 2 -1 -1\n"
 	                  "2\t10\t-1\t50\t-1\t-1\t-1\t2\t-1\t-1\t1\t0\t1\t-1\t-1\t-1\t-1\t-1\n"
 	                  "3 20 9 -1 -1 -1 -1 2 60 -1 5 -1 1 -1 -1 -1 -1 -1\n"
 	                  "4 30 9\n"));

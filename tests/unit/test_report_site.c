@@ -44,6 +44,22 @@ TEST(without_slurm_conf_the_jobs_tell_the_size_and_the_default)
 	}
 }
 
+TEST(many_unlimited_jobs_show_that_the_longest_limit_is_no_default)
+{
+	for (uint32_t unlimited = 9; unlimited <= 10; unlimited++) {
+		begin();
+		for (uint32_t i = 0; i < 30; i++)
+			add((struct job){ .run = i < unlimited ? DAY : 30,
+			                  .cpus = 1,
+			                  .limit = i < unlimited ? 0 : HOUR,
+			                  .unlimited = i < unlimited });
+		run(NULL, NULL);
+		CHECK_INT(history.jobs[0].default_time, unlimited == 10);
+		CHECK_INT(history.jobs[29].default_time, unlimited == 9);
+		CHECK_INT(trial.candidates[0].replay.total.ended_for_time, 0);
+	}
+}
+
 TEST(users_rank_by_the_cpu_hours_that_their_limits_block)
 {
 	begin();

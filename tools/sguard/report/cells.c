@@ -26,8 +26,14 @@ static char *closing_quote(char *open, char delimiter)
 
 size_t cells_split(char *line, char delimiter, char **cells, size_t max)
 {
+	char *last = delimiter == '|' && *line == '"' ? closing_quote(line, delimiter) : NULL;
 	size_t count = 0;
 
+	/* A spreadsheet that held each row in one cell quotes those with a comma. */
+	if (last && !last[1]) {
+		*last = '\0';
+		line++;
+	}
 	for (bool more = true; more; count++) {
 		while (*line == ' ')
 			line++;

@@ -91,9 +91,13 @@ void defaults_mark(const struct site *site, const struct policy *current)
 
 		job->at_wall = job->at_wall && !grant.time_chosen;
 		partition->wall_jobs += job->at_wall;
+		/* Where Slurm itself would have set a limit, someone asked for none. */
+		bool freed = job->unlimited && slurm_grant(&partition->slurm, job).seconds;
+
 		/* A trace counts seconds, and Slurm minutes. */
 		job->default_time =
-			!job->limit || job->at_wall || roundup(job->limit, 60) == grant.seconds;
+			job->limit ? job->at_wall || roundup(job->limit, 60) == grant.seconds
+				   : !freed;
 		job->default_memory =
 			!job->megabytes ||
 			(grant.megabytes ? job->megabytes == grant.megabytes

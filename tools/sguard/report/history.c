@@ -41,15 +41,21 @@ static bool unknown_format(struct error *err)
 	                 "nor an SWF trace");
 }
 
+static bool take_header(struct reading *reading, const struct columns *columns, struct error *err)
+{
+	if (!reading->sacct)
+		reading->sacct = sacct_create(reading->history);
+	sacct_set_columns(reading->sacct, columns);
+	return columns_suffice(columns, err);
+}
+
 /* Takes a line while the format is still open. */
 static bool read_opening(struct reading *reading, char *line, struct error *err)
 {
 	struct columns columns;
 
-	if (columns_parse(&columns, line)) {
-		reading->sacct = sacct_create(reading->history, &columns);
-		return columns_suffice(&columns, err);
-	}
+	if (columns_parse(&columns, line))
+		return take_header(reading, &columns, err);
 	if (swf_read_comment(reading->history, line))
 		reading->history->swf = true;
 	else if (++reading->titles > MAX_TITLES)
@@ -60,6 +66,7 @@ static bool read_opening(struct reading *reading, char *line, struct error *err)
 static bool read_line(struct reading *reading, char *line, size_t number, struct error *err)
 {
 	struct history *history = reading->history;
+	struct columns columns;
 
 	if (!line[strspn(line, " \t,;|\"\x1a")])
 		return true;
@@ -68,6 +75,9 @@ static bool read_line(struct reading *reading, char *line, size_t number, struct
 		if (!history->swf)
 			return read_opening(reading, line, err);
 	}
+	/* Files that were joined each have a header. Unlike a row, it has no digit. */
+	if (reading->sacct && !strpbrk(line, "0123456789") && columns_parse(&columns, line))
+		return take_header(reading, &columns, err);
 	if (reading->sacct ? sacct_read_row(reading->sacct, line, err)
 	                   : swf_read_line(history, line, err))
 		return history->count <= HISTORY_MAX_JOBS ||

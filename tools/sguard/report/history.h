@@ -47,6 +47,7 @@ struct job {
 	uint16_t qos;
 	uint8_t outcome;
 	bool ran : 1;            /* it held CPUs and has ended */
+	bool unlimited : 1;      /* Slurm recorded that it had no limit */
 	bool at_wall : 1;        /* its limit seems to be a MaxWall; see site_guess_walls() */
 	bool default_time : 1;   /* it stated no limit; see defaults_mark() */
 	bool default_memory : 1; /* it stated no memory */
@@ -66,7 +67,8 @@ struct history {
 	struct names partitions;
 	struct names qos;
 	bool swf;
-	uint32_t machine_cpus; /* from a trace's header; 0 if not stated */
+	uint32_t machine_cpus;  /* from a trace's header; 0 if not stated */
+	uint32_t machine_nodes; /* likewise, and 0 if a job has more CPUs than that */
 	uint32_t machine_seconds;
 };
 

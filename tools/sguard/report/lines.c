@@ -37,18 +37,14 @@ void lines_destroy(struct lines *lines)
 	free(lines);
 }
 
-/* Acts on a byte-order mark; *raw moves past one that iconv will not take. */
-static bool begin(struct lines *lines, char **raw, struct error *err)
+static bool begin(struct lines *lines, const char *raw, struct error *err)
 {
 	lines->begun = true;
-	if (memcmp(*raw, "\x1f\x8b", 2) == 0)
+	if (memcmp(raw, "\x1f\x8b", 2) == 0)
 		return fail(err, "it is compressed; use: zcat FILE | sguard report -");
-	if (memcmp(*raw, "PK\3\4", 4) == 0)
+	if (memcmp(raw, "PK\3\4", 4) == 0)
 		return fail(err, "it is a workbook or an archive; save it as CSV");
-	if (memcmp(*raw, "\xef\xbb\xbf", 3) == 0) {
-		*raw += 3;
-		lines->raw_length -= 3;
-	} else if (memcmp(*raw, "\xff\xfe", 2) == 0 || memcmp(*raw, "\xfe\xff", 2) == 0) {
+	if (memcmp(raw, "\xff\xfe", 2) == 0 || memcmp(raw, "\xfe\xff", 2) == 0) {
 		iconv_t utf16 = iconv_open("UTF-8", "UTF-16");
 
 		if ((intptr_t)utf16 == -1)
@@ -70,7 +66,7 @@ static bool fill(struct lines *lines, struct error *err)
 		fread(raw + lines->raw_length, 1, CHUNK - lines->raw_length, lines->file);
 	if (ferror(lines->file))
 		return fail(err, "%m");
-	if (!lines->begun && !begin(lines, &raw, err))
+	if (!lines->begun && !begin(lines, raw, err))
 		return false;
 	if (!lines->utf16) {
 		lines->end = mempcpy(lines->end, raw, lines->raw_length);
@@ -99,6 +95,10 @@ bool lines_next(struct lines *lines, char **line, struct error *err)
 		if (stop < lines->end && !*stop)
 			return fail(err, "a NUL byte; this is not text");
 		if (stop < lines->end || feof(lines->file)) {
+			/* Each of several files that were joined may begin with a byte-order mark.
+			 */
+			if (strncmp(lines->next, "\xef\xbb\xbf", 3) == 0)
+				lines->next += 3;
 			*line = lines->next < lines->end ? lines->next : NULL;
 			lines->after_return = *stop == '\r';
 			lines->next = stop + (stop < lines->end);

@@ -67,7 +67,8 @@ void report_print_trial(const struct node_pool *pool, const struct trial *trial)
 	};
 
 	if (!trial->count) {
-		puts("Not possible: the size is unknown. Give --slurm-conf, or a history with start times.");
+		puts("Not possible: the size is unknown. Give --slurm-conf, a history with start times,\n"
+		     "or a trace with a line such as '; MaxProcs: 128'.");
 		return;
 	}
 	printf("A model, not a forecast: EASY backfill in order of arrival.\n"

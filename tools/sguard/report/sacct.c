@@ -15,7 +15,8 @@ struct pending {
 	uint64_t id;
 	uint64_t run; /* a hash of its whole id and its Submit time */
 	int64_t end;
-	size_t steps;
+	uint32_t steps;
+	bool has_state;
 };
 
 /* A step that does not follow its job, as in a file that was sorted. */
@@ -33,13 +34,17 @@ struct sacct {
 	size_t stray_count;
 };
 
-struct sacct *sacct_create(struct history *history, const struct columns *columns)
+struct sacct *sacct_create(struct history *history)
 {
 	struct sacct *sacct = alloc_array(1, sizeof(*sacct));
 
 	sacct->history = history;
-	sacct->columns = *columns;
 	return sacct;
+}
+
+void sacct_set_columns(struct sacct *sacct, const struct columns *columns)
+{
+	sacct->columns = *columns;
 }
 
 void sacct_destroy(struct sacct *sacct)
@@ -100,6 +105,7 @@ static bool read_job(struct sacct *sacct, const struct row *row, struct error *e
 		return false;
 	note_use(&job, use);
 	pending.end = times.end;
+	pending.has_state = sacct->columns.name[COLUMN_STATE];
 	pending.run =
 		(id_hash(row->cell[COLUMN_ID], "") * SCRAMBLE ^ (uint64_t)times.submit) * SCRAMBLE;
 	uint32_t qos = names_intern(&history->qos, row->cell[COLUMN_QOS]);
@@ -135,10 +141,8 @@ bool sacct_read_row(struct sacct *sacct, char *line, struct error *err)
 		return false;
 	const char *id = row.cell[COLUMN_ID];
 
-	/* Files of several months, joined, repeat the header. */
 	if (*id < '0' || *id > '9')
-		return strcasecmp(id, sacct->columns.name[COLUMN_ID]) == 0 ||
-		       fail(err, "'%.40s' is not a job id", id);
+		return fail(err, "'%.40s' is not a job id", id);
 	return is_step(&row) ? read_step(sacct, &row, err) : read_job(sacct, &row, err);
 }
 
@@ -188,6 +192,7 @@ static void merge_repeat(struct sacct *sacct, size_t kept, size_t repeat)
 	if (jobs[repeat].outcome == OUTCOME_UNFINISHED && earlier.outcome != OUTCOME_UNFINISHED)
 		return;
 	pending[kept].end = pending[repeat].end;
+	pending[kept].has_state = pending[repeat].has_state;
 	jobs[kept] = jobs[repeat];
 	jobs[kept].used_megabytes = MAX(jobs[kept].used_megabytes, earlier.used_megabytes);
 	jobs[kept].step_megabytes = MAX(jobs[kept].step_megabytes, earlier.step_megabytes);
@@ -242,7 +247,7 @@ bool sacct_finish(struct sacct *sacct, struct error *err)
 		job->start = stamps_resolve(&sacct->stamps, job->start);
 		if (job->start != TIME_UNKNOWN && end > job->start)
 			job->run = (uint32_t)MIN(end - job->start, HISTORY_MAX_SECONDS);
-		if (!sacct->columns.name[COLUMN_STATE] && job->limit && job->run >= job->limit)
+		if (!sacct->pending[i].has_state && job->limit && job->run >= job->limit)
 			job->outcome = OUTCOME_TIMEOUT;
 		job->ran = has_run(job);
 	}

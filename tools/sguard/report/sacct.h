@@ -6,7 +6,9 @@
 
 struct sacct;
 
-struct sacct *sacct_create(struct history *history, const struct columns *columns);
+struct sacct *sacct_create(struct history *history);
+/* For the rows that follow. */
+void sacct_set_columns(struct sacct *sacct, const struct columns *columns);
 void sacct_destroy(struct sacct *sacct);
 
 /* Fails for a malformed row. */

@@ -66,7 +66,8 @@ static bool read_limit(const struct row *row, struct job *job, struct error *err
 {
 	const char *text = row->cell[COLUMN_LIMIT];
 
-	if (!*text || strcasecmp(text, "UNLIMITED") == 0 || strcasecmp(text, "INVALID") == 0 ||
+	job->unlimited = strcasecmp(text, "UNLIMITED") == 0;
+	if (!*text || job->unlimited || strcasecmp(text, "INVALID") == 0 ||
 	    strcasecmp(text, "Partition_Limit") == 0)
 		return true;
 	return cell_seconds(text, 60, &job->limit, err) || blame(row, COLUMN_LIMIT, err);

@@ -18,6 +18,8 @@ static void join_pools(struct site *site)
 {
 	const struct history *history = site->history;
 	size_t machine = site->pool_count;
+	/* MaxProcs is only required where it differs from MaxNodes. */
+	uint32_t cpus = history->machine_cpus ? history->machine_cpus : history->machine_nodes;
 
 	for (size_t i = 0; i < site->partition_count; i++) {
 		struct site_partition *partition = &site->partitions[i];
@@ -25,9 +27,8 @@ static void join_pools(struct site *site)
 		if (!partition->declared && history->swf && site->pool_count > machine)
 			partition->pool = machine;
 		else if (!partition->declared)
-			partition->pool = site_add_pool(
-				site, (struct resources){ .cpus = history->machine_cpus },
-				history->machine_cpus ? SIZE_FROM_TRACE : SIZE_UNKNOWN);
+			partition->pool = site_add_pool(site, (struct resources){ .cpus = cpus },
+			                                cpus ? SIZE_FROM_TRACE : SIZE_UNKNOWN);
 		struct node_pool *pool = &site->pools[partition->pool];
 
 		pool->members = alloc_grow(pool->members, pool->member_count, sizeof(void *));

@@ -5,10 +5,16 @@
 #include <sys/param.h>
 
 #include "common/alloc.h"
+#include "tools/sguard/report/needs.h"
 #include "tools/sguard/report/site.h"
 
 /* Fewer jobs than this with one value are no sign of a default. */
 enum { TELLING_JOBS = 10, TELLING_PERCENT = 10 };
+
+static bool is_telling(size_t count, const struct job_list *ran)
+{
+	return count >= TELLING_JOBS && count * 100 >= ran->count * TELLING_PERCENT;
+}
 
 static uint32_t limit_of(const struct job *job)
 {
@@ -42,7 +48,7 @@ static bool largest_is_usual(const struct job_list *ran, uint32_t (*value_of)(co
 		top = value > *largest ? 1 : top + (value == *largest);
 		*largest = MAX(*largest, value);
 	}
-	if (!*largest || top < TELLING_JOBS || top * 100 < ran->count * TELLING_PERCENT)
+	if (!*largest || !is_telling(top, ran))
 		return false;
 	uint32_t *values = alloc_resize(NULL, ran->count, sizeof(*values));
 
@@ -57,16 +63,33 @@ static bool largest_is_usual(const struct job_list *ran, uint32_t (*value_of)(co
 	return top >= rival;
 }
 
+/* No job with no limit on record outlived MaxTime, and few are freed from it by an admin. */
+static void guess_max_time(struct site_partition *partition, uint32_t stated)
+{
+	uint32_t longest, lived = 0;
+	size_t unlimited = 0;
+
+	for (size_t i = 0; i < partition->ran.count; i++) {
+		const struct job *job = partition->ran.jobs[i];
+
+		unlimited += job->unlimited;
+		if (!job->limit && !job->unlimited)
+			lived = MAX(lived, job_seconds_run(job));
+	}
+	partition->max_time_assumed = largest_is_usual(&partition->ran, limit_of, &longest) &&
+	                              lived <= longest && !is_telling(unlimited, &partition->ran);
+	if (!partition->max_time_assumed)
+		longest = stated ? MAX(stated, lived) : 0;
+	partition->slurm.max_time = howmany(longest, 60);
+}
+
 void site_guess_partition(struct site_partition *partition, const struct history *history)
 {
 	struct node_kind node = { .count = 1, .cpus = 1, .threads = 1, .grain = 1 };
-	uint32_t longest, megabytes, gpus = 0;
+	uint32_t megabytes, gpus = 0;
 	char gres[32];
 
-	partition->max_time_assumed = largest_is_usual(&partition->ran, limit_of, &longest);
-	if (!partition->max_time_assumed)
-		longest = history->machine_seconds;
-	partition->slurm.max_time = (longest + 59) / 60;
+	guess_max_time(partition, history->machine_seconds);
 	partition->memory_assumed =
 		largest_is_usual(&partition->ran, node_megabytes_of, &megabytes) && !history->swf;
 	partition->slurm.memory_untracked = history->swf || !megabytes;

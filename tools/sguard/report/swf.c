@@ -43,7 +43,7 @@ static bool take_number(const char *text, size_t length, double *number)
 
 	for (*number = 0; text[i] >= '0' && text[i] <= '9'; i++)
 		*number = *number * 10 + (text[i] - '0');
-	if (i == negative)
+	if (i == negative && text[i] != '.')
 		return false;
 	if (i == length) {
 		*number = negative ? -*number : *number;
@@ -77,15 +77,16 @@ bool swf_is_job(const char *line)
 	return take_fields(line, field, &ignored);
 }
 
-static uint32_t header_value(const char *text, const char *label, uint32_t max)
+static void take_header(const char *text, const char *label, uint32_t max, uint32_t *kept)
 {
 	size_t length = strlen(label);
 
 	if (strncasecmp(text, label, length) != 0)
-		return 0;
-	unsigned long value = strtoul(text + length + strspn(text + length, BETWEEN), NULL, 10);
+		return;
+	unsigned long value = strtoul(text + length + strspn(text + length, BETWEEN ":"), NULL, 10);
 
-	return value <= max ? (uint32_t)value : 0;
+	if (value && value <= max)
+		*kept = (uint32_t)value;
 }
 
 bool swf_read_comment(struct history *history, const char *line)
@@ -94,16 +95,9 @@ bool swf_read_comment(struct history *history, const char *line)
 	if (*line != ';')
 		return false;
 	line += strspn(line, BETWEEN);
-	uint32_t cpus = header_value(line, "MaxProcs:", INT32_MAX);
-	uint32_t seconds = header_value(line, "MaxRuntime:", HISTORY_MAX_SECONDS);
-
-	/* MaxProcs is only required where it differs from MaxNodes. */
-	if (!cpus && !history->machine_cpus)
-		cpus = header_value(line, "MaxNodes:", INT32_MAX);
-	if (cpus)
-		history->machine_cpus = cpus;
-	if (seconds)
-		history->machine_seconds = seconds;
+	take_header(line, "MaxProcs", INT32_MAX, &history->machine_cpus);
+	take_header(line, "MaxNodes", INT32_MAX, &history->machine_nodes);
+	take_header(line, "MaxRuntime", HISTORY_MAX_SECONDS, &history->machine_seconds);
 	return true;
 }
 
@@ -148,14 +142,15 @@ bool swf_read_line(struct history *history, char *line, struct error *err)
 		return true;
 	if (!take_fields(line, field, err))
 		return false;
-	if (field[SUBMIT] < 0)
-		return fail(err, "the job has no submit time");
-	if (field[RUN] > HISTORY_MAX_SECONDS)
-		return fail(err, "the run time is longer than ten years");
+	/* Of a job's pieces, only the first has a submit time. */
 	if (field[STATUS] > COMPLETED && field[STATUS] < CANCELLED) {
 		history->steps++;
 		return true;
 	}
+	if (field[SUBMIT] < 0)
+		return fail(err, "the job has no submit time");
+	if (field[RUN] > HISTORY_MAX_SECONDS)
+		return fail(err, "the run time is longer than ten years");
 	struct job job = {
 		.submit = (int64_t)field[SUBMIT],
 		.start = field[WAIT] < 0 ? TIME_UNKNOWN : (int64_t)(field[SUBMIT] + field[WAIT]),
@@ -170,6 +165,8 @@ bool swf_read_line(struct history *history, char *line, struct error *err)
 	job.used_megabytes = megabytes(field[USED_KILOBYTES], job.cpus);
 	job.outcome = (uint8_t)outcome_of(&job, field[STATUS]);
 	job.ran = job.cpus && (job.run || (field[RUN] >= 0 && field[STATUS] != CANCELLED));
+	if (job.ran && job.cpus > history->machine_nodes)
+		history->machine_nodes = 0;
 	return history_add(history, &job, name_of(field[USER], user),
 	                   name_of(field[PARTITION], partition), err);
 }
