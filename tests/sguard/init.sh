@@ -93,11 +93,12 @@ put "$slurm" '# our cluster' ClusterName=old SlurmctldHost=node1 'TaskPlugin=tas
 	'Include nodes.conf' 'PartitionName=quick Nodes=ALL MaxTime=30' \
 	'PartitionName=week Nodes=ALL MaxTime=7-0 DefaultTime=3-0'
 put etc/slurm/nodes.conf 'NodeName=node[1-2] CPUs=8 RealMemory=16384 Gres=gpu:big:2 Feature="a b\#c"'
-put "$cgroup" CgroupAutomount=yes ConstrainKmemSpace=no 'ConstrainCores = yes'
+put "$cgroup" CgroupAutomount=yes ConstrainKmemSpace=no TaskAffinity=no 'ConstrainCores = yes'
 put "$gres" '# GPUs' 'NodeName=node[1-2] Name=gpu Type=big File=/dev/nvidia[0-1]' '# end'
 add "$pam" '-account sufficient pam_slurm_adopt.so action_no_jobs=deny' 'account required pam_access.so'
 chmod 600 "$slurm"
 init --slurm-version 24.11
+shows "out/$slurm"$'\n@@'
 writes "$slurm" '# our cluster' ClusterName=old SlurmctldHost=node1 \
 	'TaskPlugin=task/cgroup,task/affinity  # since 2015' SelectType=select/cons_tres \
 	SelectTypeParameters=CR_Core_Memory JobSubmitPlugins=lua,backfill 'Include nodes.conf'
@@ -105,6 +106,7 @@ writes "$slurm" GresTypes=gpu PrologFlags=Contain SchedulerParameters=bf_window=
 writes etc/slurm/nodes.conf 'NodeName=node[1-2] CPUs=8 RealMemory=15840 Gres=gpu:big:2 Feature="a b\#c" Sockets=2 CoresPerSocket=2 ThreadsPerCore=2 MemSpecLimit=1024'
 writes "$cgroup" 'ConstrainCores = yes' ConstrainRAMSpace=yes ConstrainSwapSpace=yes ConstrainDevices=yes
 lacks Kmem
+lacks TaskAffinity
 lacks Automount
 writes "$gres" '# GPUs' 'NodeName=node[1-2] Name=gpu Type=big File=/dev/nvidia0 Cores=0-1' \
 	'NodeName=node[1-2] Name=gpu Type=big File=/dev/nvidia1 Cores=2-3' '# end'

@@ -80,16 +80,31 @@ static void look_at_distance(struct audit *audit, const struct node *node, struc
                              struct cores cores)
 {
 	struct site *site = audit->site;
-	const char *file = *gres_line_files(&site->pool, line);
-	const struct gpu *gpu = file ? machine_gpu(&site->machine, file) : NULL;
+	const char *effect = NULL, *near = NULL;
+	bool scattered = false;
 
-	if (gpu && gpu->cores && cores.valid && cores.whole &&
-	    node_geometry(node->record).sockets == site->machine.sockets &&
-	    strcmp(gpu->cores, cores.sockets) != 0)
-		found_pair(
-			audit, line, cores.key, gpu->cores,
-			"%s is attached to cores %s, so jobs may reach it across the link between sockets.",
-			file, gpu->cores);
+	if (!cores.valid || !cores.whole ||
+	    node_geometry(node->record).sockets != site->machine.sockets)
+		return;
+	for (char **file = gres_line_files(&site->pool, line); *file; file++) {
+		const struct gpu *gpu = machine_gpu(&site->machine, *file);
+
+		if (!gpu || !gpu->cores)
+			continue;
+		scattered |= near && strcmp(near, gpu->cores) != 0;
+		near = gpu->cores;
+		if (!effect && strcmp(near, cores.sockets) != 0)
+			effect = pool_printf(
+				&site->pool,
+				"%s is attached to cores %s, so jobs may reach it across the link between sockets.",
+				*file, near);
+	}
+	if (effect && scattered)
+		found(audit, line->place,
+		      "Give each socket's GPUs a line of their own; 'sguard init' writes them.",
+		      "%s", effect);
+	else if (effect)
+		found_pair(audit, line, cores.key, near, "%s", effect);
 }
 
 static void gres_cores_range(struct audit *audit, struct site *site)

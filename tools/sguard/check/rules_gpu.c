@@ -171,7 +171,7 @@ static void autodetect_unavailable(struct audit *audit, struct site *site)
 		if (word_is(method, "nvidia") && !site_is_at_least(site, 24, 11))
 			found(audit, line->place, "Use AutoDetect=nvml, or list the GPUs by hand.",
 			      "AutoDetect=nvidia needs Slurm 24.11, so slurmd finds no GPU.");
-		else if (line == here && list_has("nvml,rsmi,oneapi,nrt,nvidia", method) &&
+		else if (line == here && !word_is(method, "full") &&
 		         !site_plugin(site, pool_printf(&site->pool, "gpu_%s",
 		                                        word_lower(&site->pool, method))))
 			found(audit, line->place, advice,

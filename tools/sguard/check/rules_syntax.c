@@ -13,7 +13,7 @@
 
 static bool is_removed(const struct site *site, const char *key)
 {
-	return word_is(key, "CgroupReleaseAgentDir") ||
+	return list_has("CgroupReleaseAgentDir,TaskAffinity", key) ||
 	       (list_has(KMEM_KEYS, key) && site_is_at_least(site, 23, 11));
 }
 
@@ -31,7 +31,8 @@ static struct place place_of(const struct complaint *complaint)
 /* Whether key-removed says it better. */
 static bool is_about_removed(const struct site *site, const struct complaint *complaint)
 {
-	return complaint->statement && is_removed(site, complaint->statement->pairs->key);
+	return complaint->conf == &site->cgroup && complaint->statement &&
+	       is_removed(site, complaint->statement->pairs->key);
 }
 
 static void line_unreadable(struct audit *audit, struct site *site)

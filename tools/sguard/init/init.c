@@ -40,7 +40,8 @@ static bool run_diff(const void *paths)
 {
 	const char *const *path = paths;
 
-	execlp("diff", "diff", "-ut", "--", path[0], path[1], (char *)NULL);
+	execlp("diff", "diff", "-ut", "--label", path[0], "--label", path[1], "--", path[0],
+	       path[1], (char *)NULL);
 	warn("cannot run diff");
 	return false;
 }
