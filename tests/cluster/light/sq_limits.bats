@@ -7,8 +7,7 @@ setup_file() {
 	local lines
 	mapfile -t lines < <(/src/scripts/cluster/accounting start)
 	sq_cluster "${lines[@]}" AccountingStorageEnforce=limits,qos \
-		'PartitionName=main Nodes=ALL Default=YES' 'PartitionName=other Nodes=ALL AllowAccounts=x' \
-		'PartitionName=special Nodes=ALL AllowAccounts=guests AllowQos=high'
+		'PartitionName=main Nodes=ALL Default=YES' 'PartitionName=other Nodes=ALL AllowAccounts=x'
 	sacctmgr -i add account faculty GrpTRES=mem=5000
 	sacctmgr -i add account lab parent=faculty
 	sacctmgr -i modify qos normal set MaxWall=120 MaxTRESPerUser=cpu=6
@@ -16,6 +15,8 @@ setup_file() {
 	sacctmgr -i add qos high
 	sacctmgr -i add account guests
 	sacctmgr -i add user alice account=guests qos=normal,high
+	# 26.05 refuses a partition whose QOS does not exist yet.
+	wait_for 60 scontrol create PartitionName=special Nodes=ALL AllowAccounts=guests AllowQos=high
 	wait_for 60 submit alice --test-only -p special -A guests -q high
 	wait_for 60 submit bob --test-only
 	wait_for 60 submit alice --test-only
