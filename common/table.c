@@ -1,5 +1,6 @@
 #include "common/table.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "common/alloc.h"
@@ -12,9 +13,10 @@ static const char *title(const struct table *table, size_t column)
 
 bool table_wants_color(void)
 {
-	const char *refused = getenv("NO_COLOR");
+	const char *refused = getenv("NO_COLOR"), *terminal = getenv("TERM");
 
-	return isatty(STDOUT_FILENO) && !(refused && *refused);
+	return isatty(STDOUT_FILENO) && !(refused && *refused) &&
+	       !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 struct table table_create(const char *name, const struct column *columns, size_t count, bool json)

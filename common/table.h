@@ -22,7 +22,7 @@ struct table {
 	bool json;
 };
 
-/* Whether standard output is a terminal and NO_COLOR is not set. */
+/* Whether standard output is a terminal, not a dumb one, and NO_COLOR is not set. */
 bool table_wants_color(void);
 
 /* name is the JSON key of the rows. columns must outlive the table. */

@@ -7,7 +7,7 @@
 #include "common/error.h"
 #include "tools/sq/snapshot.h"
 
-void load_begin(struct snapshot *snapshot);
+bool load_begin(struct snapshot *snapshot, struct error *err);
 
 /* These three also load the partitions. With all, they include what is in hidden ones. */
 bool load_nodes(struct snapshot *snapshot, bool all, struct error *err);

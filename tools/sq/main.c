@@ -185,11 +185,8 @@ int main(int argc, char **argv)
 	locale_set();
 	if (!options_parse(argc, argv, &view, &options, &err))
 		return complain(&err, EXIT_USAGE);
-	if (view) {
-		load_begin(&snapshot);
-		if (!view(&snapshot, &options, &err))
-			return complain(&err, EXIT_FAILURE);
-	}
+	if (view && !(load_begin(&snapshot, &err) && view(&snapshot, &options, &err)))
+		return complain(&err, EXIT_FAILURE);
 	if (fflush(stdout) == 0 && !ferror(stdout))
 		return EXIT_SUCCESS;
 	error_set(&err, _("cannot write the output: %s"), strerror(errno));

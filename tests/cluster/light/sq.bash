@@ -38,8 +38,8 @@ field() { as alice sq --json "${@:2}" | jq -rc "$1"; }
 
 # on_terminal COLUMNS COMMAND: what the command, a line for the shell, prints on a terminal.
 on_terminal() {
-	python3 -c 'import pty, sys; pty.spawn(["sh", "-c", sys.argv[1]])' "stty cols $1; $2" </dev/null |
-		tr -d '\r'
+	python3 -c 'import pty, sys; pty.spawn(["sh", "-c", sys.argv[1]])' \
+		"export TERM=xterm; stty cols $1; $2" </dev/null | tr -d '\r'
 }
 
 # refuses STATUS MESSAGE ARGUMENT...: sq prints that one line, and nothing else.

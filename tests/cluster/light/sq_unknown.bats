@@ -54,3 +54,8 @@ teardown() { /src/scripts/cluster/light stop; }
 		[[ $output == 'sq: no answer from the Slurm controller: '* && ${#lines[@]} == 1 ]]
 	done
 }
+
+@test "a SLURM_CONF that is not there gives one line" {
+	run -1 env SLURM_CONF=/no/such.conf sq
+	same "sq: cannot read '/no/such.conf', which SLURM_CONF names: No such file or directory" "$output"
+}

@@ -97,6 +97,7 @@ cores='(.cores | "\(.used)/\(.idle)/\(.other)/\(.total)")'
 
 @test "colour and bars are for terminals, and NO_COLOR keeps the bars" {
 	[[ $(on_terminal 120 sq) == *$'\e['*█* ]]
+	[[ $(on_terminal 120 'TERM=dumb sq') != *$'\e'* ]]
 	[[ $(on_terminal 120 'NO_COLOR=1 sq') == *█* && $(on_terminal 120 'NO_COLOR=1 sq') != *$'\e'* ]]
 	[[ $(sq) != *$'\e'* && $(sq) != *█* ]]
 }

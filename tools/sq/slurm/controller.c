@@ -13,8 +13,14 @@
 /* From Slurm's private read_config.h. */
 #define ENFORCE_LIMITS 0x2
 
-void load_begin(struct snapshot *snapshot)
+bool load_begin(struct snapshot *snapshot, struct error *err)
 {
+	const char *conf = getenv("SLURM_CONF");
+
+	/* libslurm would wait a minute for it to appear. */
+	if (conf && access(conf, R_OK) != 0)
+		return fail(err, _("cannot read '%s', which SLURM_CONF names: %s"), conf,
+		            strerror(errno));
 	/* Otherwise libslurm cuts an array's list of tasks after 64 characters. */
 	setenv("SLURM_BITSTR_LEN", "0", 1);
 	/* One heap that only grows, so that a reply's buffer is used again, and not paged in anew.
@@ -29,6 +35,7 @@ void load_begin(struct snapshot *snapshot)
 	slurm_init(NULL);
 	uselocale(users);
 	*snapshot = (struct snapshot){ .now = time(NULL) };
+	return true;
 }
 
 bool rpc_failed(struct error *err)
