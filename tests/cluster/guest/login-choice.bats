@@ -102,4 +102,5 @@ teardown() {
 	orphans=$(as_root "pgrep -P $(stepd_of "$crashed") || true")
 	as_root kill -KILL "$(stepd_of "$crashed")" "$orphans"
 	lands_in "$good"
+	as_root rm "/var/spool/slurmd/node1_$crashed.4294967292"
 }

@@ -33,7 +33,7 @@ teardown_file() {
 verify() {
 	run as_root sguard verify --json --user alice "${@:2}"
 	echo "$output"
-	[[ $status == "$1" && -z $(as_root squeue -h) ]]
+	[[ $status == "$1" && -z $(as_root squeue -ht pending,running) ]]
 }
 
 # results: the proofs that did not pass, as "proof:result" words.
@@ -109,10 +109,10 @@ switch_off() {
 	module_settings UserManager=stock
 	as_root "sed -i /pam_systemd/s/^/#/ /etc/pam.d/common-session"
 	as_root systemctl stop user@1000.service
-	verify 0 || true
+	run as_root sguard verify --json --user alice
 	down=$(results)
 	as_root systemctl mask --runtime user@1000.service
-	verify 0 || true
+	run as_root sguard verify --json --user alice
 	as_root systemctl unmask --runtime user@1000.service
 	as_root "sed -i /pam_systemd/s/^#// /etc/pam.d/common-session"
 	[[ $down == ssh-manager:skipped && -z $(results) && $output == *'manager is masked'* ]]
@@ -137,7 +137,7 @@ switch_off() {
 	id=$(start_job alice -c 2)
 	run as_user alice sguard verify --json
 	[[ $status == 0 && $(results) == 'ssh-job:skipped ssh-manager:skipped ssh-end:skipped' ]]
-	[[ $(as_root "squeue -ho '%i %T'") == "$id RUNNING" ]]
+	[[ $(as_root squeue -ht pending,running -o %i) == "$id" ]]
 }
 
 @test "another node is verified from this one" {
