@@ -38,8 +38,8 @@ shows 'Exempt your admins'
 listed() {
 	stock
 	put etc/hostname login1
-	add "$slurm" 'NodeName=login1 RealMemory=9 Features=x,big' 'NodeSet=named Nodes=login[1-2]' \
-		'NodeSet=featured Feature=big' 'NodeSet=rest Feature=small'
+	add "$slurm" 'NodeName=login1 RealMemory=9 Features=x,big' 'NodeName=login[0,2-3,10] RealMemory=9' \
+		'NodeSet=named Nodes=login[1-2]' 'NodeSet=featured Feature=big' 'NodeSet=rest Feature=small'
 	swap "$slurm" Nodes=ALL "Nodes=$1"
 	rm "$gres" dev/nvidia?
 }

@@ -51,9 +51,44 @@ trips 'key-unknown value-ignored' 'add $slurm "NodeName=a $node CPUs=64" KillWia
 spares value-ignored 'add $slurm "NodeName=DEFAULT RealMemory=9" NodeName=a "NodeName=DEFAULT RealMemory=99" "NodeName=b MemSpecLimit=50"'
 spares value-ignored 'add $slurm TreeWidth=1'
 
+trips node-duplicate 'add $slurm "NodeName=a[1-5] RealMemory=9" "NodeName=a[4-9] RealMemory=9"'
+shows "slurm.conf:$(wc -l <"$slurm"): error"
+shows "a4 is already defined at /etc/slurm/slurm.conf:$(($(wc -l <"$slurm") - 1))"
+trips node-duplicate 'add $slurm "NodeName=a,a RealMemory=9"'
+spares node-duplicate 'add $slurm "NodeName=DEFAULT RealMemory=9" NodeName={a1,a01,A1} "NodeName=DEFAULT Weight=2"'
+for nodes in 'node[1-4]' NODE1 ALL,node1 'node[2-1]'; do trips node-undefined "swap $slurm Nodes=ALL 'Nodes=$nodes'"; done
+trips node-undefined 'add $slurm "NodeSet=set Nodes=node[2-3]" "PartitionName="{a,b}" Nodes=set MaxTime=5"'
+shows "set names 'node3'"
+trips 'node-undefined node-undefined' 'add $slurm "PartitionName="{a,b}" Nodes=node3 MaxTime=5"'
+trips line-unreadable 'add $slurm "Include nodes.conf"; swap $slurm Nodes=ALL Nodes=node1,node3'
+spares node-undefined 'add $slurm "NodeSet=unused Nodes=node3" "NodeSet=later Feature=x"; swap $slurm Nodes=ALL Nodes=node1,later'
+spares node-undefined 'swap $slurm Nodes=ALL "Nodes=node1,feature{x}"'
+
+for line in TaskPlugin=cgroup,{afinity,tasks/affinity,Affinity} SelectType={select/cons_tress,cons_tres} \
+	JobAcctGatherType=jobacct_gather/cgroups JobSubmitPlugins={lau,none},backfill PriorityType=priority/x; do
+	trips plugin-absent "set_key $slurm $line"
+done
+trips plugin-absent 'rm $plugins/job_submit_backfill.so'
+shows "JobSubmitPlugins needs the plugin 'backfill', which is not in /usr/lib64/slurm, so slurmctld will not start"
+trips plugin-absent 'rm $plugins/task_cgroup.so; put etc/hostname node2'
+shows 'so slurmd will not start'
+trips plugin-absent 'rm $plugins/cgroup_v2.so; set_key $cgroup CgroupPlugin='
+trips plugin-absent 'rm -r sys/fs; set_key $cgroup CgroupPlugin=cgroup/2'
+spares plugin-absent 'rm $plugins/{job_submit,sched}_backfill.so; put etc/hostname node2'
+spares plugin-absent 'rm $plugins/cgroup_v2.so; put etc/hostname head; set_key $slurm SlurmctldHost=head'
+spares plugin-absent 'set_key $slurm JobAcctGatherType=jobacct_gather/none SwitchType=switch/none'
+spares plugin-absent 'put opt/task_own.so; set_key $slurm PluginDir=/$plugins:/opt TaskPlugin=cgroup,own'
+spares plugin-absent 'rm -r $plugins'
+shows 'Not checked (plugins)'
+spares plugin-absent 'rm $plugins/sched_backfill.so; release 23.02'
+
 trips task-cgroup-missing 'set_key $slurm TaskPlugin=task/affinity'
 shows 'Write: TaskPlugin=task/cgroup,task/affinity'
 trips task-cgroup-missing 'set_key $slurm TaskPlugin='
+trips 'plugin-absent task-cgroup-missing' 'put $plugins/task_own.so; set_key $slurm TaskPlugin=task/cgroups,own'
+shows 'Write: TaskPlugin=task/cgroup,own'
+trips task-cgroup-missing 'rm -r $plugins; set_key $slurm TaskPlugin=task/cgroups'
+shows 'Write: TaskPlugin=task/cgroup,task/affinity'
 spares task-cgroup-missing 'set_key $slurm TaskPlugin=affinity,cgroup'
 trips proctrack-not-cgroup 'set_key $slurm ProctrackType=proctrack/linuxproc'
 spares proctrack-not-cgroup 'set_key $slurm ProctrackType='
@@ -115,8 +150,6 @@ spares bf-window-short 'swap $slurm bf_window=10080 bf_window=43200; swap $slurm
 
 trips plugin-off 'set_key $slurm JobSubmitPlugins= DefMemPerCPU=100'
 spares plugin-off 'set_key $slurm JobSubmitPlugins=job_submit/backfill'
-trips plugin-absent 'rm $plugins/job_submit_backfill.so'
-spares plugin-absent 'rm $plugins/job_submit_backfill.so; put etc/hostname node2'
 trips plugin-version 'plugin job_submit_backfill "${installed%.*}.99"'
 shows "is for Slurm ${installed%.*}.99 and this is $installed"
 trips plugin-version 'put $plugins/job_submit_backfill.so junk'

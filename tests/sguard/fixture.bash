@@ -107,6 +107,8 @@ make_good_tree() {
 	installed=$("$sguard" check --root . | sed -n '$s/.* //p') || true
 	plugin auth_none "$installed"
 	plugin job_submit_backfill "$installed"
+	touch "$plugins"/{auth_munge,cgroup_v{1,2},job_submit_lua,jobacct_gather_cgroup,proctrack_{cgroup,linuxproc}}.so \
+		"$plugins"/{accounting_storage_slurmdbd,sched_{backfill,builtin},select_{cons_tres,linear},task_{affinity,cgroup}}.so
 }
 
 # Goes into a new copy of the good tree.

@@ -14,7 +14,7 @@ TEST(partitions_that_share_nodes_are_replayed_together)
 	run("DefMemPerCPU=100\nNodeName=DEFAULT Sockets=2 CoresPerSocket=2 RealMemory=900 MemSpecLimit=100\n"
 	    "NodeName=n[1-3]\nNodeName=g1 Gres=gpu:a100:4 ThreadsPerCore=2 Features=x,fast\n"
 	    "NodeSet=quick Feature=fast\nPartitionName=DEFAULT MaxTime=1-0\n"
-	    "PartitionName=a Nodes=n[1-2]\nPartitionName=b Nodes=n2,n3 MaxTime=INFINITE\n"
+	    "PartitionName=a Nodes=n[1-2]\nPartitionName=b Nodes=n2,n3,n[2-3] MaxTime=INFINITE\n"
 	    "PartitionName=gpu Nodes=quick DefMemPerNode=7\nPartitionName=unused Nodes=ALL\n",
 	    NULL);
 	REQUIRE(site.pool_count == 3);

@@ -64,6 +64,44 @@ templates() { cp /src/conf/{slurm,cgroup,gres,job_submit_backfill}.conf /etc/slu
 	done
 }
 
+# Whether both daemons are still there after two seconds.
+daemons_start() {
+	local controller node=0 status=0
+	timeout -s KILL 2 slurmctld -D -c -i &>/dev/null 3>&- &
+	controller=$!
+	timeout -s KILL 2 slurmd -D -N node1 &>/dev/null 3>&- || node=$?
+	wait "$controller" || status=$?
+	((status == 137 && node == 137))
+}
+
+@test "plugins, nodes and device files are faulted exactly if a daemon will not start" {
+	local line started names none
+	none=$(printf '%s\n' SwitchType=switch PreemptType=preempt MCSPlugin=mcs TopologyPlugin=topology | sed 's|$|/none|')
+	"$light" start JobSubmitPlugins= SlurmctldHost=localhost
+	"$light" stop
+	cp /etc/slurm/{slurm,gres}.conf "$BATS_TEST_TMPDIR"
+	for line in "$none" TaskPlugin={task/cgroups,affinity} ProctrackType=pgid SelectType=select/x \
+		SchedulerType=backfill JobSubmitPlugins={none,job_submit/logging} BurstBufferType=burst_buffer/none \
+		AcctGather{Profile,Filesystem,Interconnect}Type=x/y {HashPlugin,NamespaceType}=x \
+		'PartitionName=b Nodes=node[1-3]' $'NodeSet=s Nodes=node3\nPartitionName=b Nodes='{s,node1} \
+		'NodeName=node2 Port=7009' 'Name=gpu File=/dev/nvidia[0,0]'; do
+		cp "$BATS_TEST_TMPDIR"/*.conf /etc/slurm
+		case $line in
+		Name=*) echo "$line" >/etc/slurm/gres.conf ;;
+		*) echo "$line" >>/etc/slurm/slurm.conf ;;
+		esac
+		started=yes
+		daemons_start || started=no
+		names=$(findings --node node1)
+		echo "$line: $started: $names"
+		if [[ $names =~ plugin-absent|node-(duplicate|undefined)|gres-file-duplicate ]]; then
+			[[ $started == no ]]
+		else
+			[[ $started == yes ]]
+		fi
+	done
+}
+
 @test "what slurmctld corrects with an error is reported" {
 	local line
 	for line in 'NodeName=x CPUs=64 Sockets=2 RealMemory=9' 'NodeName=x RealMemory=9 MemSpecLimit=9' \

@@ -4,8 +4,8 @@
 #include <string.h>
 
 const struct rule *const rule_tables[] = {
-	syntax_rules, limit_rules,  node_rules,     gpu_rules, cores_rules,
-	pam_rules,    escape_rules, schedule_rules, kit_rules, NULL,
+	syntax_rules, plugin_rules, limit_rules,    node_rules, gpu_rules, cores_rules,
+	pam_rules,    escape_rules, schedule_rules, kit_rules,  NULL,
 };
 
 void audit_run(struct audit *audit)

@@ -16,8 +16,8 @@ struct rule {
 	void (*look)(struct audit *audit, struct site *site);
 };
 
-extern const struct rule syntax_rules[], limit_rules[], node_rules[], gpu_rules[], cores_rules[],
-	pam_rules[], escape_rules[], schedule_rules[], kit_rules[];
+extern const struct rule syntax_rules[], plugin_rules[], limit_rules[], node_rules[], gpu_rules[],
+	cores_rules[], pam_rules[], escape_rules[], schedule_rules[], kit_rules[];
 extern const struct rule *const rule_tables[]; /* ends with NULL */
 
 struct finding {
@@ -61,6 +61,9 @@ void found_message(struct audit *audit, const char *path, const char *message,
 
 /* True the first time that the rule asks about a line, which may stand for many nodes. */
 bool audit_first(struct audit *audit, struct statement *statement);
+
+/* Whether the plugin folder has NAME, such as "task/cgroup". With KINDS, "cgroup" will do. */
+bool plugin_is_installed(struct site *site, const char *kinds, const char *name);
 
 /* JobSubmitPlugins with ours at its end. */
 const char *kit_plugin_list(struct site *site);

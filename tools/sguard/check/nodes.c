@@ -1,9 +1,13 @@
 #include "tools/sguard/check/nodes.h"
 
+#include <slurm/slurm.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "tools/sguard/check/words.h"
+
+/* hostlist_t was a pointer before 23.11 and is a struct since. */
+typedef __typeof__(slurm_hostlist_create("")) hostlist;
 
 char **hosts_expand(struct pool *pool, const char *list)
 {
@@ -37,18 +41,9 @@ static char **names_of(struct pool *pool, struct statement *record, size_t *tota
 	return names;
 }
 
-static int compare_nodes(const void *a, const void *b)
-{
-	return strcmp((*(struct node *const *)a)->name, (*(struct node *const *)b)->name);
-}
-
 struct node *nodes_find(const struct nodes *nodes, const char *name)
 {
-	const struct node *key = &(struct node){ .name = name };
-	struct node **found =
-		bsearch(&key, nodes->by_name, nodes->count, sizeof(void *), compare_nodes);
-
-	return found ? *found : NULL;
+	return index_get(&nodes->by_name, name);
 }
 
 static bool too_many(const struct statement *record, struct error *err)
@@ -75,6 +70,34 @@ static bool attach_gres(struct nodes *nodes, struct conf *gres, struct error *er
 	return true;
 }
 
+static char **features_of(struct pool *pool, const struct statement *record)
+{
+	const char *list = statement_get(record, "Feature");
+
+	return pool_split(pool, list ? list : statement_get(record, "Features"), ",");
+}
+
+static void index_nodes(struct nodes *nodes, const struct conf *slurm)
+{
+	struct pool *pool = slurm->pool;
+	char **features = NULL;
+
+	CONF_EACH (set, slurm, "NodeSet")
+		index_add(pool, &nodes->sets, statement_name(set), set);
+	for (size_t i = 0; i < nodes->count; i++) {
+		struct node *node = &nodes->items[i];
+
+		index_add(pool, &nodes->by_name, node->name, node);
+		if (nodes->sets.count && (!i || node->record != node[-1].record))
+			features = features_of(pool, node->record);
+		for (char **feature = features; feature && *feature; feature++)
+			index_add(pool, &nodes->by_feature, *feature, node);
+	}
+	index_sort(&nodes->sets);
+	index_sort(&nodes->by_name);
+	index_sort(&nodes->by_feature);
+}
+
 bool nodes_read(struct nodes *nodes, struct conf *slurm, struct conf *gres, struct error *err)
 {
 	struct pool *pool = slurm->pool;
@@ -88,10 +111,7 @@ bool nodes_read(struct nodes *nodes, struct conf *slurm, struct conf *gres, stru
 		if (total > NODES_MAX)
 			return too_many(record, err);
 	}
-	nodes->by_name = pool_alloc(pool, nodes->count * sizeof(void *));
-	for (size_t i = 0; i < nodes->count; i++)
-		nodes->by_name[i] = &nodes->items[i];
-	qsort(nodes->by_name, nodes->count, sizeof(void *), compare_nodes);
+	index_nodes(nodes, slurm);
 	return attach_gres(nodes, gres, err);
 }
 

@@ -1,27 +1,27 @@
 /* Every node of slurm.conf, with the lines of gres.conf that describe it. */
 #pragma once
 
-#include <slurm/slurm.h>
 #include <stdint.h>
 
 #include "tools/sguard/check/conf.h"
+#include "tools/sguard/check/index.h"
 
 #define NODES_MAX 1000000
-
-/* hostlist_t was a pointer before 23.11 and is a struct since. */
-typedef __typeof__(slurm_hostlist_create("")) hostlist;
 
 struct node {
 	const char *name;
 	struct statement *record;
 	struct statement **gres_lines; /* those that name it */
 	size_t gres_line_count;
+	bool taken; /* while members.c collects a partition */
 };
 
 struct nodes {
 	struct node *items; /* in the file's order */
 	size_t count;
-	struct node **by_name;
+	struct index by_name;
+	struct index sets;       /* the NodeSet lines */
+	struct index by_feature; /* empty unless there is a NodeSet */
 };
 
 /* As Slurm fills in what a record leaves out. */

@@ -119,6 +119,39 @@ static void gres_file_missing(struct audit *audit, struct site *site)
 			      "Slurm can neither assign nor hide a GPU that has no device file.");
 }
 
+/* GPUs that are cut from one card share its file through MultipleFiles. */
+static void compare_files(struct audit *audit, const struct node_gpus *gpus)
+{
+	struct pool *pool = &audit->site->pool;
+	struct index files = { 0 };
+
+	for (size_t i = 0; i < gpus->line_count; i++)
+		for (char **file = gres_line_files(pool, gpus->lines[i]);
+		     *file && !statement_get(gpus->lines[i], "MultipleFiles"); file++)
+			index_add(pool, &files, *file, &gpus->lines[i]);
+	index_sort(&files);
+	for (size_t i = 1; i < files.count; i++) {
+		struct statement *line = *(struct statement **)files.entries[i].item;
+
+		if (strcmp(files.entries[i - 1].name, files.entries[i].name) == 0 &&
+		    audit_first(audit, line))
+			found(audit, line->place, "Give each GPU its own File.",
+			      "Two GPUs of %s have the file %s, so slurmd will not start.",
+			      gpus->node->name, files.entries[i].name);
+	}
+}
+
+/* slurmd first drops the GPUs that Gres= has no room for, which is gres-count-mismatch. */
+static void gres_file_duplicate(struct audit *audit, struct site *site)
+{
+	for (size_t n = 0; n < audit->gpus.count; n++) {
+		const struct node_gpus *gpus = &audit->gpus.nodes[n];
+
+		if (listed(&site->pool, gpus, NULL) <= gres_list_total(&gpus->promised, "gpu"))
+			compare_files(audit, gpus);
+	}
+}
+
 static void gres_device_absent(struct audit *audit, struct site *site)
 {
 	if (!site->node || !tree_has(&site->tree, "/dev/null"))
@@ -198,6 +231,7 @@ const struct rule gpu_rules[] = {
 	{ "gres-type-undeclared", SEVERITY_ERROR, gres_type_undeclared },
 	{ "gres-count-mismatch", SEVERITY_ERROR, gres_count_mismatch },
 	{ "gres-file-missing", SEVERITY_ERROR, gres_file_missing },
+	{ "gres-file-duplicate", SEVERITY_ERROR, gres_file_duplicate },
 	{ "gres-device-absent", SEVERITY_ERROR, gres_device_absent },
 	{ "gpu-unmanaged", SEVERITY_WARNING, gpu_unmanaged },
 	{ "autodetect-unavailable", SEVERITY_ERROR, autodetect_unavailable },

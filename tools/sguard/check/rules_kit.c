@@ -55,16 +55,6 @@ static void plugin_off(struct audit *audit, struct site *site)
 		found_setting(audit, &site->slurm, KEY, kit_plugin_list(site), effect);
 }
 
-static void plugin_absent(struct audit *audit, struct site *site)
-{
-	if (site_lists_our_plugin(site) && site->is_controller && site->plugin_dirs &&
-	    !site_plugin(site, PLUGIN_FILE))
-		found(audit, conf_place(&site->slurm, KEY),
-		      "Install the plugin, or take it off this line.",
-		      PLUGIN_FILE ".so is not in %s, so slurmctld will not start.",
-		      site->plugin_dirs);
-}
-
 static void plugin_version(struct audit *audit, struct site *site)
 {
 	const char *path = site_lists_our_plugin(site) && site->binary_version
@@ -169,7 +159,6 @@ static void login_not_enforced(struct audit *audit, struct site *site)
 
 const struct rule kit_rules[] = {
 	{ "plugin-off", SEVERITY_WARNING, plugin_off },
-	{ "plugin-absent", SEVERITY_ERROR, plugin_absent },
 	{ "plugin-version", SEVERITY_ERROR, plugin_version },
 	{ "plugin-not-last", SEVERITY_WARNING, plugin_not_last },
 	{ "policy-missing", SEVERITY_WARNING, policy_missing },

@@ -18,17 +18,29 @@ static void found_memory(struct audit *audit, struct conf *conf, const char *key
 		found_setting(audit, conf, key, value, "%s", effect);
 }
 
+/* Any other name may be the very typo that left task/cgroup out. */
+static const char *installed_task_plugins(struct site *site)
+{
+	const char *kept = NULL;
+
+	for (char **name = pool_split(&site->pool, conf_get(&site->slurm, "TaskPlugin"), ",");
+	     *name; name++)
+		if (!word_is(basename(*name), "none") && plugin_is_installed(site, "task", *name))
+			kept = list_with(&site->pool, kept, *name);
+	return kept;
+}
+
 static void task_cgroup_missing(struct audit *audit, struct site *site)
 {
 	static const char effect[] =
 		"No Constrain key of cgroup.conf is enforced, so a job can use the whole node.";
-	const char *plugins = conf_get(&site->slurm, "TaskPlugin");
 
 	if (site_uses(site, "TaskPlugin", "task/cgroup"))
 		return;
-	plugins =
-		list_without(&site->pool, list_without(&site->pool, plugins, "task/none"), "none");
-	plugins = pool_printf(&site->pool, "task/cgroup,%s", *plugins ? plugins : "task/affinity");
+	const char *others = installed_task_plugins(site);
+	const char *plugins =
+		pool_printf(&site->pool, "task/cgroup,%s", others ? others : "task/affinity");
+
 	if (site_limits_memory(site) || !site_knows_cgroup_conf(site))
 		found_memory(audit, &site->slurm, "TaskPlugin", plugins, effect);
 	else

@@ -136,6 +136,37 @@ static void value_ignored(struct audit *audit, struct site *site)
 	}
 }
 
+static void node_duplicate(struct audit *audit, struct site *site)
+{
+	const struct index *names = &site->nodes.by_name;
+
+	for (size_t i = 1; i < names->count; i++) {
+		const struct node *earlier = names->entries[i - 1].item,
+				  *node = names->entries[i].item;
+
+		if (strcmp(earlier->name, node->name) == 0 && audit_first(audit, node->record))
+			found(audit, node->record->place, "Define each node once.",
+			      "%s is already defined at %s:%u, so neither slurmctld nor slurmd will start.",
+			      node->name, earlier->record->place.file, earlier->record->place.line);
+	}
+}
+
+static void node_undefined(struct audit *audit, struct site *site)
+{
+	/* A line that cannot be read may be the one that defines it. */
+	for (const struct statement *line = site->slurm.first; line; line = line->next)
+		if (line->problem)
+			return;
+	for (size_t i = 0; i < site->undefined.count; i++) {
+		struct statement *line = site->undefined.entries[i].item;
+
+		if (audit_first(audit, line))
+			found(audit, line->place, "Correct Nodes=, or add a NodeName line.",
+			      "%s names '%s', which is no node, so slurmctld will not start.",
+			      statement_name(line), site->undefined.entries[i].name);
+	}
+}
+
 const struct rule syntax_rules[] = {
 	{ "line-unreadable", SEVERITY_ERROR, line_unreadable },
 	{ "key-unknown", SEVERITY_ERROR, key_unknown },
@@ -143,5 +174,7 @@ const struct rule syntax_rules[] = {
 	{ "key-defunct", SEVERITY_WARNING, key_defunct },
 	{ "value-rejected", SEVERITY_ERROR, value_rejected },
 	{ "value-ignored", SEVERITY_WARNING, value_ignored },
+	{ "node-duplicate", SEVERITY_ERROR, node_duplicate },
+	{ "node-undefined", SEVERITY_ERROR, node_undefined },
 	{ 0 },
 };

@@ -9,7 +9,7 @@
 #include "common/exempt.h"
 #include "common/slurm_conf.h"
 #include "common/units.h"
-#include "tools/sguard/check/partitions.h"
+#include "tools/sguard/check/members.h"
 #include "tools/sguard/check/plugin_file.h"
 #include "tools/sguard/check/words.h"
 
@@ -102,23 +102,22 @@ static bool find_role(struct site *site, const char *node, bool may_be_new, stru
 /* Sites list login nodes too, so that their slurmd fetches the configuration. */
 void site_place_nodes(struct site *site)
 {
-	struct members members = partition_members(&site->slurm, NULL);
+	struct members members = members_of_any(&site->slurm, &site->nodes);
+	bool is_member = false;
 
-	if (site->node && !members_have(&members, &site->pool, site->node))
-		site->node = NULL;
+	site->undefined = members.undefined;
 	site->unsized = NULL;
 	site->unsized_count = 0;
-	for (size_t i = 0; i < site->nodes.count; i++) {
-		const struct node *node = &site->nodes.items[i];
+	for (size_t i = 0; i < members.count; i++) {
+		struct statement *record = members.nodes[i]->record;
 
-		if (site->unsized && site->unsized[site->unsized_count - 1] == node->record)
-			continue;
-		if (!statement_get(node->record, "RealMemory") &&
-		    members_have(&members, &site->pool, node))
-			*POOL_APPEND(&site->pool, site->unsized, site->unsized_count) =
-				node->record;
+		is_member |= members.nodes[i] == site->node;
+		if ((!i || record != members.nodes[i - 1]->record) &&
+		    !statement_get(record, "RealMemory"))
+			*POOL_APPEND(&site->pool, site->unsized, site->unsized_count) = record;
 	}
-	members_free(&members);
+	if (!is_member)
+		site->node = NULL;
 }
 
 static void read_policy(struct site *site)

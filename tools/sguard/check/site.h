@@ -55,6 +55,7 @@ struct site {
 	struct node *node;          /* NULL if this machine is in no partition */
 	struct statement **unsized; /* the records of partitions' nodes that have no RealMemory */
 	size_t unsized_count;
+	struct index undefined; /* as in struct members, for all partitions */
 	bool is_controller;
 	struct machine machine;
 	struct login login;
@@ -75,7 +76,7 @@ struct site {
 /* Without TEMPLATES, slurm.conf must exist. Call site_free() whatever the result. */
 bool site_read(struct site *site, const struct site_options *options,
                const struct site_templates *templates, struct error *err);
-/* Forgets site->node if it is in no partition, and lists the unsized records. */
+/* Forgets site->node if it is in no partition, and lists unsized records and undefined nodes. */
 void site_place_nodes(struct site *site);
 /* Takes TEXT for sshd's PAM file, or reads that if it is NULL. */
 void site_read_stacks(struct site *site, const char *text);

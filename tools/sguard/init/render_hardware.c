@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "common/array.h"
-#include "tools/sguard/check/partitions.h"
+#include "tools/sguard/check/members.h"
 #include "tools/sguard/init/render.h"
 
 /* The system's reserve: a twentieth of the memory within these bounds, and a quarter at most. */
@@ -74,15 +74,15 @@ static uint64_t default_demand(struct site *site, const struct statement *partit
 	return most;
 }
 
-static bool has_this_record(struct site *site, const struct statement *partition)
+static bool has_this_record(struct site *site, struct statement *partition)
 {
-	struct members members = partition_members(&site->slurm, partition);
+	struct pool scratch = { 0 };
+	struct members members = members_of(&scratch, &site->nodes, partition);
 	bool has = false;
 
-	for (size_t i = 0; !has && i < site->nodes.count; i++)
-		has = site->nodes.items[i].record == site->node->record &&
-		      members_have(&members, &site->pool, &site->nodes.items[i]);
-	members_free(&members);
+	for (size_t i = 0; !has && i < members.count; i++)
+		has = members.nodes[i]->record == site->node->record;
+	pool_destroy(&scratch);
 	return has;
 }
 

@@ -3,8 +3,7 @@
 #include <sys/param.h>
 
 #include "common/alloc.h"
-#include "common/text.h"
-#include "tools/sguard/check/nodes.h"
+#include "tools/sguard/check/members.h"
 #include "tools/sguard/check/partitions.h"
 #include "tools/sguard/check/words.h"
 #include "tools/sguard/report/site.h"
@@ -14,9 +13,10 @@
 struct joining {
 	struct conf conf;
 	struct nodes nodes;
-	bool *member;   /* by node: of the partition at hand */
-	size_t *owner;  /* by node: the first partition that has it, or NONE */
-	size_t *leader; /* by partition: one that it shares nodes with, or itself */
+	struct index partitions;
+	struct partition cluster; /* what holds where a partition says nothing */
+	size_t *owner;            /* by node: the first partition that has it, or NONE */
+	size_t *leader;           /* by partition: one that it shares nodes with, or itself */
 };
 
 static size_t leader_of(const struct joining *joining, size_t partition)
@@ -36,25 +36,18 @@ static void claim(struct joining *joining, size_t node, size_t partition)
 	joining->leader[MAX(one, other)] = MIN(one, other);
 }
 
-/* A key of the partition, or of the whole cluster if that is NULL. */
-static uint64_t size_of(const struct conf *conf, const struct statement *partition, const char *key)
+static uint64_t size_of(const struct conf *conf, const char *key)
 {
-	const struct statement *line = partition ? partition : conf_find(conf, key);
+	const struct statement *line = conf_find(conf, key);
 
 	return line ? statement_number(line, key) : 0;
 }
 
-static struct memory memory_of(const struct conf *conf, const struct statement *partition,
-                               const char *cpu_key, const char *node_key)
+static struct memory memory_of(uint64_t per_cpu, uint64_t per_node, struct memory otherwise)
 {
-	uint64_t per_cpu = size_of(conf, partition, cpu_key);
-	uint64_t per_node = size_of(conf, partition, node_key);
-
 	if (per_cpu)
 		return (struct memory){ MEMORY_PER_CPU, per_cpu };
-	if (per_node || !partition)
-		return (struct memory){ per_node ? MEMORY_PER_NODE : MEMORY_UNSET, per_node };
-	return memory_of(conf, NULL, cpu_key, node_key);
+	return per_node ? (struct memory){ MEMORY_PER_NODE, per_node } : otherwise;
 }
 
 static bool lacks_memory(const char *select_parameters)
@@ -62,21 +55,39 @@ static bool lacks_memory(const char *select_parameters)
 	return select_parameters && !strcasestr(select_parameters, "Memory");
 }
 
-static struct partition settings_of(const struct conf *conf, const struct statement *line)
+static struct partition cluster_settings(const struct conf *conf)
+{
+	const struct memory unset = { MEMORY_UNSET, 0 };
+
+	return (struct partition){
+		.default_memory = memory_of(size_of(conf, "DefMemPerCPU"),
+		                            size_of(conf, "DefMemPerNode"), unset),
+		.default_memory_per_gpu = size_of(conf, "DefMemPerGPU"),
+		.max_memory = memory_of(size_of(conf, "MaxMemPerCPU"),
+		                        size_of(conf, "MaxMemPerNode"), unset),
+		.memory_untracked = lacks_memory(conf_get(conf, "SelectTypeParameters")),
+	};
+}
+
+static struct partition settings_of(const struct partition *cluster, const struct statement *line)
 {
 	uint32_t max_time = partition_minutes(line, "MaxTime");
 	uint32_t default_time = partition_minutes(line, "DefaultTime");
-	uint64_t per_gpu = size_of(conf, line, "DefMemPerGPU");
+	uint64_t per_gpu = statement_number(line, "DefMemPerGPU");
 	struct partition partition = {
 		.max_time = max_time == MINUTES_UNLIMITED ? 0 : max_time,
 		.default_time = default_time == MINUTES_UNLIMITED ? 0 : default_time,
 		.bans_untimed =
 			!default_time && !word_is(statement_get(line, "DefaultTime"), "NONE"),
-		.default_memory = memory_of(conf, line, "DefMemPerCPU", "DefMemPerNode"),
-		.default_memory_per_gpu = per_gpu ? per_gpu : size_of(conf, NULL, "DefMemPerGPU"),
-		.max_memory = memory_of(conf, line, "MaxMemPerCPU", "MaxMemPerNode"),
+		.default_memory =
+			memory_of(statement_number(line, "DefMemPerCPU"),
+		                  statement_number(line, "DefMemPerNode"), cluster->default_memory),
+		.default_memory_per_gpu = per_gpu ? per_gpu : cluster->default_memory_per_gpu,
+		.max_memory =
+			memory_of(statement_number(line, "MaxMemPerCPU"),
+		                  statement_number(line, "MaxMemPerNode"), cluster->max_memory),
 		.whole_nodes = word_is(statement_get(line, "OverSubscribe"), "EXCLUSIVE"),
-		.memory_untracked = lacks_memory(conf_get(conf, "SelectTypeParameters")) ||
+		.memory_untracked = cluster->memory_untracked ||
 		                    lacks_memory(statement_get(line, "SelectTypeParameters")),
 	};
 
@@ -100,65 +111,26 @@ static struct node_kind kind_of(const struct node *node)
 	};
 }
 
-static const struct statement *record_named(const struct conf *conf, const char *kind,
-                                            const char *name)
-{
-	CONF_EACH (record, conf, kind)
-		if (strcmp(statement_name(record), name) == 0)
-			return record;
-	return NULL;
-}
-
-static bool has_feature(const struct node *node, const char *feature)
-{
-	return text_list_has(statement_get(node->record, "Features"), feature) ||
-	       text_list_has(statement_get(node->record, "Feature"), feature);
-}
-
-/* Marks the nodes of a partition's or a NodeSet's line. */
-static void mark_members(struct joining *joining, const struct statement *line)
-{
-	const struct nodes *nodes = &joining->nodes;
-	const char *list = statement_get(line, "Nodes"), *feature = statement_get(line, "Feature");
-	bool all = word_is(list, "ALL");
-
-	for (size_t i = 0; (all || feature) && i < nodes->count; i++)
-		joining->member[i] |= all || has_feature(&nodes->items[i], feature);
-	for (char **name = list ? hosts_expand(joining->conf.pool, list) : NULL; name && *name;
-	     name++) {
-		const struct node *node = nodes_find(nodes, *name);
-		const struct statement *set =
-			node ? NULL : record_named(&joining->conf, "NodeSet", *name);
-
-		if (node)
-			joining->member[node - nodes->items] = true;
-		else if (set && !statement_is(line, "NodeSet"))
-			mark_members(joining, set);
-	}
-}
-
 /* One that is gone from slurm.conf, or has no nodes left, is described from its jobs instead. */
 static void declare(struct site *site, size_t number, struct joining *joining)
 {
 	struct site_partition *partition = &site->partitions[number];
-	const struct statement *line =
-		record_named(&joining->conf, "PartitionName", partition->slurm.name);
+	struct statement *line = index_get(&joining->partitions, partition->slurm.name);
 
 	if (!line)
 		return;
-	struct partition slurm = settings_of(&joining->conf, line);
+	struct partition slurm = settings_of(&joining->cluster, line);
+	struct pool scratch = { 0 };
+	struct members members = members_of(&scratch, &joining->nodes, line);
 
-	mark_members(joining, line);
-	for (size_t i = 0; i < joining->nodes.count; i++) {
-		if (!joining->member[i])
-			continue;
-		struct node_kind kind = kind_of(&joining->nodes.items[i]);
+	for (size_t i = 0; i < members.count; i++) {
+		struct node_kind kind = kind_of(members.nodes[i]);
 
 		if (!hardware_add(&slurm.hardware, &kind))
 			alloc_require(false);
-		claim(joining, i, number);
-		joining->member[i] = false;
+		claim(joining, (size_t)(members.nodes[i] - joining->nodes.items), number);
 	}
+	pool_destroy(&scratch);
 	slurm.name = partition->slurm.name;
 	partition->declared = slurm.hardware.nodes > 0;
 	if (partition->declared)
@@ -210,7 +182,10 @@ bool site_read_conf(struct site *site, const char *path, struct error *err)
 	bool ok = load(&joining, &memory, path, err);
 
 	if (ok) {
-		joining.member = pool_alloc(&memory, joining.nodes.count * sizeof(bool));
+		CONF_EACH (line, &joining.conf, "PartitionName")
+			index_add(&memory, &joining.partitions, statement_name(line), line);
+		index_sort(&joining.partitions);
+		joining.cluster = cluster_settings(&joining.conf);
 		joining.owner = pool_alloc(&memory, joining.nodes.count * sizeof(size_t));
 		joining.leader = pool_alloc(&memory, site->partition_count * sizeof(size_t));
 		for (size_t i = 0; i < joining.nodes.count; i++)
