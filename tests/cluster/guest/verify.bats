@@ -8,6 +8,8 @@ setup_file() { clear_queue; }
 setup() {
 	module_settings
 	module_on
+	# logind keeps the last test's manager, or its fence, for ten seconds after logout.
+	as_root systemctl stop user@1000.service
 }
 
 teardown() {
@@ -99,7 +101,6 @@ switch_off() {
 	long_case
 	restore_conf
 	module_settings UserManager=stock
-	as_root systemctl stop user@1000.service
 	only_fail ssh-manager
 }
 
@@ -108,7 +109,6 @@ switch_off() {
 	restore_conf
 	module_settings UserManager=stock
 	as_root "sed -i /pam_systemd/s/^/#/ /etc/pam.d/common-session"
-	as_root systemctl stop user@1000.service
 	run as_root sguard verify --json --user alice
 	down=$(results)
 	as_root systemctl mask --runtime user@1000.service
