@@ -51,6 +51,7 @@ trips 'key-unknown value-ignored' 'add $slurm "NodeName=a $node CPUs=64" KillWia
 spares value-ignored 'add $slurm "NodeName=DEFAULT RealMemory=9" NodeName=a "NodeName=DEFAULT RealMemory=99" "NodeName=b MemSpecLimit=50"'
 spares value-ignored 'add $slurm TreeWidth=1'
 
+trips line-unreadable 'add $slurm "Include more-nodes.conf"; options+=(--node node3)'
 trips node-duplicate 'add $slurm "NodeName=a[1-5] RealMemory=9" "NodeName=a[4-9] RealMemory=9"'
 shows "slurm.conf:$(wc -l <"$slurm"): error"
 shows "a4 is already defined at /etc/slurm/slurm.conf:$(($(wc -l <"$slurm") - 1))"

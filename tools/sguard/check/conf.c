@@ -155,6 +155,14 @@ const char *conf_get(const struct conf *conf, const char *key)
 	return statement ? statement_name(statement) : NULL;
 }
 
+bool conf_is_partial(const struct conf *conf)
+{
+	for (const struct statement *line = conf->first; line; line = line->next)
+		if (line->problem)
+			return true;
+	return false;
+}
+
 struct place conf_place(const struct conf *conf, const char *key)
 {
 	const struct statement *statement = conf_find(conf, key);

@@ -36,6 +36,8 @@ bool conf_load(struct conf *conf, const struct tree *tree, const char *path, con
 struct statement *conf_find(const struct conf *conf, const char *key);
 const char *conf_get(const struct conf *conf, const char *key);
 struct place conf_place(const struct conf *conf, const char *key);
+/* Whether some line or Include could not be read, and so may define anything. */
+bool conf_is_partial(const struct conf *conf);
 void conf_set(struct conf *conf, const char *key, const char *value);
 /* Starts a new line after AFTER, or at the end of the main file if that is NULL. */
 struct statement *conf_add(struct conf *conf, struct statement *after, const char *key,

@@ -26,12 +26,17 @@ uint64_t gres_line_count(struct pool *pool, struct statement *line)
 	return count || (stated && gres_count_parse(stated, &count)) ? count : 1;
 }
 
+bool gres_line_detects(const struct statement *line)
+{
+	const char *method = statement_get(line, "AutoDetect");
+
+	return method && !word_is(method, "off");
+}
+
 static void take_line(struct pool *pool, struct node_gpus *gpus, struct statement *line)
 {
-	const char *autodetect = statement_get(line, "AutoDetect");
-
-	if (autodetect)
-		gpus->autodetect = word_is(autodetect, "off") ? NULL : line;
+	if (statement_get(line, "AutoDetect"))
+		gpus->autodetect = gres_line_detects(line) ? line : NULL;
 	if (word_is(statement_get(line, "Name"), "gpu"))
 		*POOL_APPEND(pool, gpus->lines, gpus->line_count) = line;
 }

@@ -27,3 +27,5 @@ struct node_gpus node_gpus_of(struct site *site, struct node *node);
 /* A line's device files, NULL-terminated, and how many GPUs it stands for. */
 char **gres_line_files(struct pool *pool, struct statement *line);
 uint64_t gres_line_count(struct pool *pool, struct statement *line);
+/* Whether it switches AutoDetect on. */
+bool gres_line_detects(const struct statement *line);

@@ -110,13 +110,47 @@ static void gres_count_mismatch(struct audit *audit, struct site *site)
 				"Count is not the number of device files, so slurmd will not start.");
 }
 
+static uint64_t listed_by_file(struct pool *pool, const struct node_gpus *gpus)
+{
+	uint64_t count = 0;
+
+	for (size_t i = 0; i < gpus->line_count; i++)
+		if (*gres_line_files(pool, gpus->lines[i]))
+			count += gres_line_count(pool, gpus->lines[i]);
+	return count;
+}
+
+static void demand_file(struct audit *audit, struct statement *line)
+{
+	if (word_is(statement_get(line, "Name"), "gpu") &&
+	    !*gres_line_files(&audit->site->pool, line) && audit_first(audit, line))
+		found(audit, line->place, "Name each device, as in File=/dev/nvidia[0-3].",
+		      "Slurm can neither assign nor hide a GPU that has no device file.");
+}
+
+static bool may_detect(const struct conf *gres)
+{
+	for (const struct statement *line = gres->first; line; line = line->next)
+		if (gres_line_detects(line))
+			return true;
+	return false;
+}
+
+/* AutoDetect fills in the files, but only if none of the node's GPUs has one. */
 static void gres_file_missing(struct audit *audit, struct site *site)
 {
-	for (struct statement *line = site->gres.first; line; line = line->next)
-		if (word_is(statement_get(line, "Name"), "gpu") &&
-		    !*gres_line_files(&site->pool, line))
-			found(audit, line->place, "Name each device, as in File=/dev/nvidia[0-3].",
-			      "Slurm can neither assign nor hide a GPU that has no device file.");
+	for (size_t n = 0; n < audit->gpus.count; n++) {
+		const struct node_gpus *gpus = &audit->gpus.nodes[n];
+
+		if (gpus->autodetect && !listed_by_file(&site->pool, gpus))
+			continue;
+		for (size_t i = 0; i < gpus->line_count; i++)
+			demand_file(audit, gpus->lines[i]);
+	}
+	/* The survey leaves out dynamic nodes, and those that may have another gres.conf. */
+	if (!may_detect(&site->gres))
+		for (struct statement *line = site->gres.first; line; line = line->next)
+			demand_file(audit, line);
 }
 
 /* GPUs that are cut from one card share its file through MultipleFiles. */
@@ -192,23 +226,40 @@ static const struct statement *autodetect_needed(struct site *site)
 	return gres_list_total(&gpus.promised, "gpu") ? gpus.autodetect : NULL;
 }
 
+static bool all_listed_by_file(struct audit *audit)
+{
+	for (size_t n = 0; n < audit->gpus.count; n++) {
+		const struct node_gpus *gpus = &audit->gpus.nodes[n];
+
+		if (listed_by_file(&audit->site->pool, gpus) <
+		    gres_list_total(&gpus->promised, "gpu"))
+			return false;
+	}
+	return audit->gpus.count > 0;
+}
+
 static void autodetect_unavailable(struct audit *audit, struct site *site)
 {
 	const struct statement *here = autodetect_needed(site);
+	bool by_hand = all_listed_by_file(audit);
 
 	for (const struct statement *line = site->gres.first; line; line = line->next) {
 		const char *method = statement_get(line, "AutoDetect");
 		const char *advice =
 			"Install that plugin, or list the GPUs by hand; 'sguard init' writes the lines.";
+		bool too_new = word_is(method, "nvidia") && !site_is_at_least(site, 24, 11);
 
-		if (word_is(method, "nvidia") && !site_is_at_least(site, 24, 11))
+		/* Slurm passes over a method that it does not know. */
+		if (too_new && by_hand)
+			continue;
+		if (too_new)
 			found(audit, line->place, "Use AutoDetect=nvml, or list the GPUs by hand.",
-			      "AutoDetect=nvidia needs Slurm 24.11, so slurmd finds no GPU.");
+			      "AutoDetect=nvidia needs Slurm 24.11, so slurmd detects no GPU.");
 		else if (line == here && !word_is(method, "full") &&
 		         !site_plugin(site, pool_printf(&site->pool, "gpu_%s",
 		                                        word_lower(&site->pool, method))))
 			found(audit, line->place, advice,
-			      "This Slurm has no gpu_%s.so, so slurmd finds no GPU.",
+			      "This Slurm has no gpu_%s.so, so slurmd detects no GPU.",
 			      word_lower(&site->pool, method));
 	}
 }

@@ -153,10 +153,8 @@ static void node_duplicate(struct audit *audit, struct site *site)
 
 static void node_undefined(struct audit *audit, struct site *site)
 {
-	/* A line that cannot be read may be the one that defines it. */
-	for (const struct statement *line = site->slurm.first; line; line = line->next)
-		if (line->problem)
-			return;
+	if (conf_is_partial(&site->slurm))
+		return;
 	for (size_t i = 0; i < site->undefined.count; i++) {
 		struct statement *line = site->undefined.entries[i].item;
 

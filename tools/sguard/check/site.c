@@ -95,7 +95,7 @@ static bool find_role(struct site *site, const char *node, bool may_be_new, stru
 	}
 	if (node)
 		site->node = nodes_find(&site->nodes, node);
-	return !node || site->node || may_be_new ||
+	return !node || site->node || may_be_new || conf_is_partial(&site->slurm) ||
 	       fail(err, "%s has no node '%s'", site->slurm.path, node);
 }
 
