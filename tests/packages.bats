@@ -92,18 +92,18 @@ installed() { [[ $(dpkg-query -Wf '${db:Status-Status}' "$1") == installed ]]; }
 	[[ $output == *libpam* && $output != *libslurm* && $output != *slurm-* ]]
 
 	before=$(settings)
-	rpm -i --nodeps --force-debian /packages/rpm/*/*.rpm
+	rpm -i --nodeps /packages/rpm/*/*.rpm
 	[[ $(settings) == "$before" ]]
 	sq --version
 	rpm -ql slurm-guard-plugin | grep -q conf/job_submit_backfill.conf
 	echo "$pam_line" >>/etc/pam.d/sshd
 	echo JobSubmitPlugins=backfill >/etc/slurm/slurm.conf
-	run ! rpm -e --force-debian pam_slurm_cgroup
+	run ! rpm -e pam_slurm_cgroup
 	[[ $output == *'refuse every login'*/etc/pam.d/sshd* ]]
-	run ! rpm -e --force-debian slurm-guard-plugin
+	run ! rpm -e slurm-guard-plugin
 	[[ $output == *'slurmctld would not start'* ]]
 	sed -i '$d' /etc/pam.d/sshd /etc/slurm/slurm.conf
-	rpm -e --force-debian pam_slurm_cgroup slurm-guard-plugin slurm-guard-tools
+	rpm -e pam_slurm_cgroup slurm-guard-plugin slurm-guard-tools
 }
 
 @test "the README's commands install the kit, and it cannot be uninstalled while in use" {
