@@ -6,7 +6,7 @@ from statistics import mean, median
 
 CONF, SAMPLES = Path("/etc/slurm/slurm.conf"), Path("/tmp/stopwatch")
 SIZES = [(4, 16, 0), (200, 16, 0), (4, 5000, 0), (200, 5000, 0), (200, 5000, 50000)]
-ROUNDS, JOBS = 2, 150
+ROUNDS, JOBS = 5, 100
 POLICY = "PartitionName=DEFAULT DefaultTime=60 DefMemPerCPU=2000\n"
 LUA = """
 function slurm_job_submit(job, partitions, uid)
