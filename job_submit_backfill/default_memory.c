@@ -213,9 +213,10 @@ struct memory default_memory(const struct place *places, size_t count)
 
 void default_memory_require(const struct place *places, size_t count, struct decision *decision)
 {
+	if (decision->memory.unit)
+		return;
 	for (const struct place *place = places; place < places + count; place++) {
-		if (decision->memory.unit || place->settings->warn != decision->warn_only ||
-		    !slurm_breaks_gpu_cap(place))
+		if (place->settings->warn != decision->warn_only || !slurm_breaks_gpu_cap(place))
 			continue;
 		struct unit_text cap = megabytes_format(place->settings->max_memory_per_gpu);
 

@@ -154,8 +154,8 @@ static bool nodes_suffice(const struct place *place, struct memory memory)
 
 	for (size_t i = 0; i < hardware->kind_count; i++) {
 		struct room room = room_on(place, &hardware->kinds[i], memory);
-		uint64_t count =
-			hardware->kinds[i].count; /* the nodes that are down may be these */
+		/* The nodes that are down may all be of this kind. */
+		uint64_t count = hardware->kinds[i].count;
 		uint64_t alone = smaller(count - smaller(place->nodes_down, count), allowed);
 		uint64_t more = smaller(alone, allowed - nodes);
 

@@ -41,8 +41,7 @@ struct partition *route_choose(const struct policy *policy, const struct cluster
 
 	if (!site->route || request->partitions || (home && home->exempt))
 		return NULL;
-	/* A route that only warns leaves the job at home, under the rules that are enforced there.
-	 */
+	/* A route that only warns leaves the job at home, under the rules enforced there. */
 	if (site->warn && home && !home->settings->warn)
 		return NULL;
 	/* These may depend on the default partition: for its nodes, or to hold all components. */

@@ -1,25 +1,7 @@
 /* Limits on the number of jobs, as far as they differ from one partition to the next. */
-#include <stdlib.h>
-
 #include "common/arith.h"
+#include "common/ranges.h"
 #include "job_submit_backfill/slurmctld/adapter.h"
-
-/* The tasks of an array such as 1-9:2,12%4, which Slurm reads only after the hook. */
-static uint64_t task_count(char *indices)
-{
-	uint64_t count = 0;
-
-	if (!is_set(indices))
-		return 1;
-	do {
-		uint64_t first = strtoull(indices, &indices, 10);
-		uint64_t last = *indices == '-' ? strtoull(indices + 1, &indices, 10) : first;
-		uint64_t step = *indices == ':' ? strtoull(indices + 1, &indices, 10) : 1;
-
-		count = plus(count, plus(divide_down(last - first, step), 1));
-	} while (*indices++ == ',');
-	return count;
-}
 
 static int is_of_user(void *used, void *association)
 {
@@ -58,7 +40,8 @@ bool quota_has_room(const job_desc_msg_t *job, const part_record_t *part,
 {
 	if (!association || !(accounting_enforce & ACCOUNTING_ENFORCE_LIMITS))
 		return true;
-	uint64_t jobs = task_count(job->array_inx);
+	/* Slurm reads an array's indices only after the hook. */
+	uint64_t jobs = job->array_inx ? larger(tasks_count(job->array_inx, 0, UINT32_MAX), 1) : 1;
 
 	if (part->qos_ptr && !qos_has_room(part->qos_ptr, association, jobs))
 		return false;

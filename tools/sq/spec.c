@@ -7,8 +7,6 @@
 #include "common/alloc.h"
 #include "common/arith.h"
 
-#define DIGITS "0123456789"
-
 /* Returns what follows the first item that starts with name and then one of the enders, or ends. */
 static const char *list_find(const char *list, const char *name, size_t length, const char *enders)
 {
@@ -46,62 +44,6 @@ long parameter_value(const char *list, const char *name, long otherwise)
 
 	return rest && rest[strlen(name)] == '=' ? strtol(rest + strlen(name) + 1, NULL, 10)
 	                                         : otherwise;
-}
-
-/* Reads digits and nothing else, unlike strtoul(). */
-static bool number_take(const char **text, uint32_t *number)
-{
-	char *end;
-
-	if (!strspn(*text, DIGITS))
-		return false;
-
-	unsigned long long value = strtoull(*text, &end, 10);
-
-	*text = end;
-	*number = (uint32_t)value;
-	return value <= UINT32_MAX;
-}
-
-static bool number_take_after(const char **text, char mark, uint32_t *number)
-{
-	if (**text != mark)
-		return false;
-	++*text;
-	return number_take(text, number);
-}
-
-struct stride {
-	uint32_t from, to, step;
-};
-
-/* Takes 1, 1-9 or 1-9:2, and the comma after it. */
-static bool stride_take(const char **tasks, struct stride *stride)
-{
-	if (!number_take(tasks, &stride->from))
-		return false;
-	if (!number_take_after(tasks, '-', &stride->to))
-		stride->to = stride->from;
-	if (!number_take_after(tasks, ':', &stride->step) || !stride->step)
-		stride->step = 1;
-	*tasks += **tasks == ',';
-	return true;
-}
-
-uint64_t tasks_count(const char *tasks, uint32_t first, uint32_t last)
-{
-	uint64_t count = 0;
-
-	for (struct stride stride; stride_take(&tasks, &stride);) {
-		uint64_t to = smaller(stride.to, last);
-
-		if (to < stride.from || to < first)
-			continue;
-		count += (to - stride.from) / stride.step + 1;
-		if (first > stride.from)
-			count -= (first - 1 - stride.from) / stride.step + 1;
-	}
-	return count;
 }
 
 static bool tasks_have(const char *tasks, uint64_t task)

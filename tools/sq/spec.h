@@ -5,14 +5,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/ranges.h"
+
 /* Whether two comma-separated lists have an item in common. */
 bool lists_meet(const char *list, const char *other);
 
 /* The count of one name in a TRES list such as cpu=4,node=1,gres/gpu=2. */
 uint64_t tres_count(const char *list, const char *name);
 
-/* How many of an array's tasks, such as 1-9:2,20%4, lie between first and last. */
-uint64_t tasks_count(const char *tasks, uint32_t first, uint32_t last);
 /*
  * Those of the tasks that are also among the others, or all if that is NULL, without a stride or a
  * throttle, which scontrol refuses. The caller frees it.
