@@ -40,8 +40,9 @@ bool quota_has_room(const job_desc_msg_t *job, const part_record_t *part,
 {
 	if (!association || !(accounting_enforce & ACCOUNTING_ENFORCE_LIMITS))
 		return true;
-	/* Slurm reads an array's indices only after the hook. */
-	uint64_t jobs = job->array_inx ? larger(tasks_count(job->array_inx, 0, UINT32_MAX), 1) : 1;
+	/* Slurm reads an array's indices only after the hook, and allows brackets round them. */
+	const char *tasks = job->array_inx ? job->array_inx : "";
+	uint64_t jobs = larger(tasks_count(tasks + (*tasks == '['), 0, UINT32_MAX), 1);
 
 	if (part->qos_ptr && !qos_has_room(part->qos_ptr, association, jobs))
 		return false;

@@ -124,6 +124,7 @@ teardown() { empty_queue; }
 
 @test "routing passes over a partition that would reject one job more" {
 	gets Partition=main --qos=lean --array=1-5
+	gets Partition=main --qos=lean '--array=[1-5]'
 	gets Partition=few --qos=lean --array=1-5:4,9%2
 	gets Partition=few --qos=lean
 	gets Partition=main --qos=lean
