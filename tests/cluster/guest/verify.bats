@@ -35,7 +35,8 @@ teardown_file() {
 verify() {
 	run as_root sguard verify --json --user alice "${@:2}"
 	echo "$output"
-	[[ $status == "$1" && -z $(as_root squeue -ht pending,running) ]]
+	[[ $status == "$1" && -z $(as_root squeue -ht pending,running) ]] &&
+		await 60 '! squeue -h | grep -q .'
 }
 
 # results: the proofs that did not pass, as "proof:result" words.
@@ -137,7 +138,7 @@ switch_off() {
 	id=$(start_job alice -c 2)
 	run as_user alice sguard verify --json
 	[[ $status == 0 && $(results) == 'ssh-job:skipped ssh-manager:skipped ssh-end:skipped' ]]
-	[[ $(as_root squeue -ht pending,running -o %i) == "$id" ]]
+	[[ $(as_root "squeue -ht pending,running -o '%i %T'") == "$id RUNNING" ]]
 }
 
 @test "another node is verified from this one" {

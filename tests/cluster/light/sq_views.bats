@@ -107,10 +107,12 @@ cores='(.cores | "\(.used)/\(.idle)/\(.other)/\(.total)")'
 		for view in '' -w '-w node3' '-u alice' -a; do
 			for columns in 80 60; do
 				width=$(on_terminal $columns "NO_COLOR=1 LANG=$language sq $view" | wc -L)
-				((width > 40 && width <= columns)) || ! echo "$language $view: $width"
+				echo "$language '$view' in $columns columns: $width"
+				((width > (columns == 80 ? 50 : 40) && width <= columns))
 			done
 		done
-		(($(LANG=$language sq -h | wc -L) <= 80))
+		width=$(LANG=$language sq -h | wc -L)
+		((width > 50 && width <= 80))
 	done
 }
 
