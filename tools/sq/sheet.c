@@ -12,7 +12,7 @@
 #define MAX_FIELDS 16
 /* In a pipe, one long cell pushes the rest of its own row and pads no other. */
 #define PADDED_WIDTH 48
-/* On a terminal, a cell is cut no shorter. */
+/* On a terminal, a cell is cut shorter only when no column is left to drop. */
 #define LEAST_WIDTH 8
 /* Joins the flags of a column that has nothing but dashes. */
 #define EMPTY 256
@@ -200,10 +200,8 @@ static size_t sheet_fit(struct sheet *sheet)
 		size_t gap, cut;
 		unsigned dropped;
 	} steps[] = {
-		{ 2, 24, SPARE | BAR },
-		{ 1, 18, KNOWN },
-		{ 1, LEAST_WIDTH, EMPTY },
-		{ 1, LEAST_WIDTH, MINOR },
+		{ 2, 24, SPARE | BAR },    { 1, 18, KNOWN },          { 1, LEAST_WIDTH, EMPTY },
+		{ 1, LEAST_WIDTH, MINOR }, { 1, LEAST_WIDTH / 2, 0 },
 	};
 	size_t gap = 0, cut = 0;
 
