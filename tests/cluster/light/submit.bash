@@ -93,7 +93,7 @@ is_over() { ! scontrol -o show job "$job" | grep -qE 'JobState=(PENDING|RUNNING|
 runs() {
 	script=${script:-srun true} batch "$@"
 	[[ $job ]]
-	wait_for 60 is_over
+	wait_for 60 is_over || die "not over: $(scontrol show job "$job" && tail "/tmp/$job.out" "$controller_log")"
 	cat "/tmp/$job.out" || true
 	has JobState=COMPLETED
 }
