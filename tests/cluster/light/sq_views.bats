@@ -26,7 +26,10 @@ setup_file() {
 	submit alice -J urgent -p gpu --gres=gpu:4 -t 0
 }
 
-teardown_file() { /src/scripts/cluster/light stop; }
+teardown_file() {
+	/src/scripts/cluster/light stop
+	rm /etc/slurm/gres.conf
+}
 
 cores='(.cores | "\(.used)/\(.idle)/\(.other)/\(.total)")'
 
